@@ -1,0 +1,25 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace hrrp {
+
+/// Bad input or options. The text names the cause and what to do about it.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A file could not be opened, read or written.
+class FileError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The user asked for the work to stop.
+class Cancelled : public std::runtime_error {
+ public:
+  Cancelled() : std::runtime_error("cancelled") {}
+};
+
+}  // namespace hrrp

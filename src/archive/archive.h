@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "archive/array.h"
+
+namespace hrrp {
+
+struct Variable {
+  std::string name;
+  Shape shape;
+  Kind kind = Kind::real;
+  std::string problem;   ///< For an unreadable variable: what it is, and what to do.
+  bool streams = false;  ///< Whether rows are stored one after another, so that a piece costs only its own memory.
+
+  size_t rows() const { return shape.empty() ? 1 : shape[0]; }
+};
+
+/// A file of named arrays, whatever its format.
+class Archive {
+ public:
+  virtual ~Archive() = default;
+
+  const std::vector<Variable>& variables() const { return variables_; }
+  /// Null if there is none of that name.
+  const Variable* find(std::string_view name) const;
+
+  Array read(const Variable& variable) { return read_rows(variable, 0, variable.rows()); }
+  /// Rows `begin` to `end` of the first axis. Reading in rising order is fastest.
+  Array read_rows(const Variable& variable, size_t begin, size_t end);
+
+ protected:
+  void declare(Variable variable) { variables_.push_back(std::move(variable)); }
+  /// Reads from the variable declared at `index`; only one that streams is asked for less than all its rows.
+  virtual Array load(size_t index, size_t begin, size_t end) = 0;
+
+ private:
+  std::vector<Variable> variables_;
+  // The last variable that had to be read whole to give a piece.
+  const Variable* cached_variable_ = nullptr;
+  Array cached_;
+};
+
+/// Arrays that are already in memory.
+class MemoryArchive final : public Archive {
+ public:
+  void add(std::string name, Array array);
+  void add_unreadable(std::string name, std::string problem);
+
+ private:
+  Array load(size_t index, size_t begin, size_t end) override { return arrays_[index].rows(begin, end); }
+
+  std::vector<Array> arrays_;
+};
+
+}  // namespace hrrp

@@ -1,0 +1,141 @@
+#include "archive/array.h"
+
+#include <algorithm>
+#include <type_traits>
+
+#include "core/error.h"
+#include "core/parallel.h"
+
+namespace hrrp {
+namespace {
+
+template <class Container>
+using ElementOf = typename std::decay_t<Container>::value_type;
+
+template <class Target>
+Target convert(const Array::Values& values) {
+  using To = ElementOf<Target>;
+  return std::visit(
+      [](const auto& source) -> Target {
+        using From = ElementOf<decltype(source)>;
+        if constexpr (std::is_same_v<From, std::string>) {
+          fail("it holds text, and numbers were expected");
+        } else if constexpr (std::is_arithmetic_v<To> && !std::is_arithmetic_v<From>) {
+          fail("it holds complex numbers, and real ones were expected");
+        } else {
+          using Step = std::conditional_t<std::is_arithmetic_v<From> && !std::is_arithmetic_v<To>, float, To>;
+          Target target(source.size());
+          std::ranges::transform(source, target.begin(), [](From value) { return To(static_cast<Step>(value)); });
+          return target;
+        }
+      },
+      values);
+}
+
+// Where each index of the given axes lies in the source, in row-major order of those axes.
+std::vector<size_t> offsets_of(std::span<const size_t> sizes, std::span<const size_t> strides) {
+  std::vector<size_t> offsets{0};
+  for (size_t axis = 0; axis < sizes.size(); ++axis) {
+    std::vector<size_t> longer;
+    longer.reserve(offsets.size() * sizes[axis]);
+    for (const size_t offset : offsets) {
+      for (size_t i = 0; i < sizes[axis]; ++i) longer.push_back(offset + i * strides[axis]);
+    }
+    offsets = std::move(longer);
+  }
+  return offsets;
+}
+
+}  // namespace
+
+size_t element_count(std::span<const size_t> shape) {
+  size_t count = 1;
+  for (const size_t size : shape) {
+    require(!__builtin_mul_overflow(count, size, &count), "it declares an impossible size, {}", fmt::join(shape, " x "));
+  }
+  return count;
+}
+
+std::string describe(const Shape& shape) {
+  return shape.empty() ? "one value" : fmt::format("{}", fmt::join(shape, " x "));
+}
+
+Kind Array::kind() const {
+  return std::visit(
+      [](const auto& held) {
+        using Element = ElementOf<decltype(held)>;
+        if (std::is_same_v<Element, std::string>) return Kind::text;
+        return std::is_arithmetic_v<Element> ? Kind::real : Kind::complex;
+      },
+      values);
+}
+
+Array Array::rows(size_t begin, size_t end) const {
+  if (shape.empty()) return *this;
+  const size_t width = element_count(std::span(shape).subspan(1));
+  Array part{shape, {}};
+  part.shape[0] = end - begin;
+  std::visit(
+      [&](const auto& held) {
+        part.values = std::decay_t<decltype(held)>(held.data() + begin * width, held.data() + end * width);
+      },
+      values);
+  return part;
+}
+
+Array Array::permuted(std::span<const size_t> order) const {
+  Array result{gather(shape, order), {}};
+  if (shape.size() < 2 || element_count(shape) == 0) return {result.shape, values};
+  Shape strides;
+  for (const size_t axis : order) strides.push_back(element_count(std::span(shape).subspan(axis + 1)));
+  const std::vector<size_t> within_row = offsets_of(std::span(result.shape).subspan(1), std::span(strides).subspan(1));
+  std::visit(
+      [&](const auto& source) {
+        std::decay_t<decltype(source)> target(source.size());
+        // Tiles of 64 rows by 8 values use each cache line whole, on both sides.
+        parallel_chunks(result.shape[0], 64, [&](size_t begin, size_t end) {
+          for (size_t first = 0; first < within_row.size(); first += 8) {
+            const size_t last = std::min(first + 8, within_row.size());
+            for (size_t row = begin; row < end; ++row) {
+              for (size_t i = first; i < last; ++i) {
+                target[row * within_row.size() + i] = source[row * strides[0] + within_row[i]];
+              }
+            }
+          }
+        });
+        result.values = std::move(target);
+      },
+      values);
+  return result;
+}
+
+Array Array::from_column_major(Array array) {
+  if (std::ranges::count_if(array.shape, [](size_t size) { return size > 1; }) < 2) return array;
+  std::ranges::reverse(array.shape);
+  std::vector<size_t> order = all_rows(array.shape.size());
+  std::ranges::reverse(order);
+  return array.permuted(order);
+}
+
+Buffer<float> Array::floats() && {
+  auto* same = std::get_if<Buffer<float>>(&values);
+  return same != nullptr ? std::move(*same) : convert<Buffer<float>>(values);
+}
+
+std::vector<double> Array::doubles() const { return convert<std::vector<double>>(values); }
+
+Buffer<Complex> Array::complexes() && {
+  auto* same = std::get_if<Buffer<Complex>>(&values);
+  return same != nullptr ? std::move(*same) : convert<Buffer<Complex>>(values);
+}
+
+NamedArray named(std::string name, ConstView matrix) {
+  return {std::move(name), {matrix.rows(), matrix.columns()}, matrix.values()};
+}
+
+NamedArray named(std::string name, const Array& array) {
+  return {std::move(name), array.shape,
+          std::visit([](const auto& held) -> NamedArray::Values { return std::span(held); }, array.values)};
+}
+
+}  // namespace hrrp

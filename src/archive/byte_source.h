@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "core/output_file.h"
+
+namespace hrrp {
+
+/// Bytes that can be read in pieces: a file, a zip entry or memory.
+class ByteSource {
+ public:
+  virtual ~ByteSource() = default;
+
+  virtual std::size_t size() const = 0;
+  /// Fills `target` from `offset`, or throws.
+  void read(std::size_t offset, std::span<std::byte> target);
+  std::string read_text(std::size_t offset, std::size_t length);
+  std::string read_all() { return read_text(0, size()); }
+  /// Throws unless there are `length` bytes at `offset`.
+  void require_bytes(std::size_t offset, std::size_t length) const;
+
+ private:
+  virtual void fetch(std::size_t offset, std::span<std::byte> target) = 0;
+};
+
+std::unique_ptr<ByteSource> open_bytes(const Path& path);
+/// The caller keeps `bytes` alive.
+std::unique_ptr<ByteSource> view_bytes(std::span<const std::byte> bytes);
+
+}  // namespace hrrp

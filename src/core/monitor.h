@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+namespace hrrp {
+
+/// Hears about long work, always on the thread that started it. This base class is silent.
+class Monitor {
+ public:
+  virtual ~Monitor() = default;
+
+  /// Throws `Cancelled` to stop the work.
+  virtual void progress(std::string_view /*task*/, std::size_t /*done*/, std::size_t /*total*/) {}
+  /// Something that was decided on the user's behalf.
+  virtual void note(std::string_view /*text*/) {}
+  /// Something that may spoil the result.
+  virtual void warn(std::string_view /*text*/) {}
+};
+
+/// For work that has nobody to tell.
+inline Monitor& silent_monitor() {
+  static Monitor monitor;
+  return monitor;
+}
+
+}  // namespace hrrp

@@ -1,0 +1,140 @@
+#include "neighbors/group_search.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "kernels/vector.h"
+
+namespace hrrp {
+namespace {
+
+using kernels::kLeafSize;
+
+constexpr float kInfinity = std::numeric_limits<float>::infinity();
+
+}  // namespace
+
+void GroupSearch::run() {
+  prepare();
+  visit_homes();
+  plan_visits();
+  for (const auto& [bound, leaf] : scratch_.visits) {
+    scratch_.probing.clear();
+    for (size_t query = 0; query < queries_.rows(); ++query) {
+      if (scratch_.box_bounds[query][leaf] <= scratch_.reach[query] && scratch_.home[query] != leaf) {
+        scratch_.probing.push_back(query);
+      }
+    }
+    visit(leaf);
+  }
+  for (Neighbor& neighbor : found_.values()) neighbor.distance = std::sqrt(neighbor.distance);
+}
+
+void GroupSearch::prepare() {
+  const size_t count = queries_.rows();
+  const size_t leaves = index_.leaves_.rows();
+  scratch_.rotated.resize(count, queries_.columns());
+  scratch_.steps.resize(count, queries_.columns() + index_.stages_.size());
+  // An odd number of cache lines a row, since a column is read for every leaf.
+  scratch_.box_bounds.resize(count, (leaves / 32 + 1) * 32 + 16);
+  scratch_.square_lengths.resize(count);
+  scratch_.reach.assign(count, kInfinity);
+  scratch_.home.resize(count);
+  scratch_.probes.resize(count);
+  scratch_.probing.reserve(count);
+  scratch_.visits.reserve(leaves);
+  index_.rotate(queries_, scratch_.rotated, scratch_.centred);
+  for (size_t query = 0; query < count; ++query) {
+    const std::span<const float> rotated = scratch_.rotated[query];
+    scratch_.square_lengths[query] = index_.write_steps(rotated, scratch_.steps[query].data());
+    scratch_.home[query] = index_.home_leaf(rotated);
+    kernels::box_distances(rotated.data(), index_.box_low_, index_.box_high_, scratch_.box_bounds[query].data());
+  }
+  std::ranges::fill(found_.values(), Neighbor{kInfinity, 0});
+}
+
+// Each query's own leaf gives it a first k-th best, which rules most other leaves out.
+void GroupSearch::visit_homes() {
+  for (size_t query = 0; query < queries_.rows();) {
+    const size_t leaf = scratch_.home[query];
+    scratch_.probing.clear();
+    for (; query < queries_.rows() && scratch_.home[query] == leaf; ++query) scratch_.probing.push_back(query);
+    visit(leaf);
+  }
+}
+
+void GroupSearch::plan_visits() {
+  const size_t leaves = index_.leaves_.rows();
+  scratch_.total_bounds.assign(leaves, 0);
+  scratch_.least_excess.assign(leaves, kInfinity);
+  for (size_t query = 0; query < queries_.rows(); ++query) {
+    const std::span<const float> bounds = scratch_.box_bounds[query].first(leaves);
+    const float reach = scratch_.reach[query];
+    float* least_excess = scratch_.least_excess.data();
+    kernels::add_scaled(bounds, 1, scratch_.total_bounds);
+    for (size_t leaf = 0; leaf < leaves; ++leaf) least_excess[leaf] = std::min(least_excess[leaf], bounds[leaf] - reach);
+  }
+  scratch_.visits.clear();
+  for (size_t leaf = 0; leaf < leaves; ++leaf) {
+    if (scratch_.least_excess[leaf] <= 0) scratch_.visits.emplace_back(scratch_.total_bounds[leaf], leaf);
+  }
+  std::ranges::sort(scratch_.visits, {}, &std::pair<float, size_t>::first);
+}
+
+// |p - q|^2 <= reach is p.q - |p|^2 / 2 >= (|q|^2 - reach) / 2.
+float GroupSearch::least_closeness(size_t query) const {
+  return (scratch_.square_lengths[query] - scratch_.reach[query]) / 2;
+}
+
+void GroupSearch::visit(size_t leaf) {
+  const std::span probes = std::span(scratch_.probes).first(scratch_.probing.size());
+  for (size_t i = 0; i < probes.size(); ++i) {
+    probes[i].query = scratch_.steps[scratch_.probing[i]].data();
+    probes[i].least_closeness = least_closeness(scratch_.probing[i]);
+  }
+  kernels::screen_leaf(index_.leaves_[leaf].data(), index_.stages_, probes);
+  for (size_t i = 0; i < probes.size(); ++i) {
+    if (probes[i].survivors != 0) rank_survivors(scratch_.probing[i], leaf, probes[i]);
+  }
+}
+
+// The closest come first, so that the others are mostly ruled out without reading their rows.
+void GroupSearch::rank_survivors(size_t query, size_t leaf, const kernels::LeafProbe& probe) {
+  std::array<float, kLeafSize> closeness;
+  std::array<size_t, kLeafSize> rows;
+  size_t count = 0;
+  for (std::uint64_t bits = probe.survivors; bits != 0; bits &= bits - 1) {
+    const auto point = static_cast<size_t>(std::countr_zero(bits));
+    if (leaf * kLeafSize + point >= index_.rows_.size()) break;
+    const size_t row = index_.rows_[leaf * kLeafSize + point];
+    if (!exclusion_.query_tags.empty() && exclusion_.bank_tags[row] == exclusion_.query_tags[query]) continue;
+    closeness[count] = probe.closeness[point];
+    rows[count++] = row;
+  }
+  while (count > 0) {
+    size_t best = 0;
+    for (size_t i = 1; i < count; ++i) best = closeness[i] > closeness[best] ? i : best;
+    if (closeness[best] < least_closeness(query)) return;
+    offer(query, rows[best]);
+    closeness[best] = closeness[--count];
+    rows[best] = rows[count];
+  }
+}
+
+void GroupSearch::offer(size_t query, size_t row) {
+  const Neighbor candidate{kernels::squared_distance(queries_[query], index_.bank_[row]), static_cast<std::uint32_t>(row)};
+  const std::span<Neighbor> best = found_[query];
+  if (!(candidate < best.back())) return;
+  size_t place = best.size() - 1;
+  for (; place > 0 && candidate < best[place - 1]; --place) best[place] = best[place - 1];
+  best[place] = candidate;
+  // The query's share of the margin; a point's is in its leaf. A point within reach is no longer than |q| + distance,
+  // so the slack and twice the margin cover the boxes too.
+  scratch_.reach[query] = best.back().distance * (1 + kSlack + 4 * index_.margin_) +
+                          2 * index_.margin_ * scratch_.square_lengths[query] + std::numeric_limits<float>::min();
+}
+
+}  // namespace hrrp

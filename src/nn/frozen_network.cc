@@ -1,0 +1,104 @@
+#include "nn/frozen_network.h"
+
+#include "core/error.h"
+#include "core/limits.h"
+#include "core/parallel.h"
+#include "kernels/product.h"
+
+namespace hrrp::nn {
+namespace {
+
+// Rows that go through all steps together: whole tiles of the product, and few enough to stay in the cache.
+constexpr size_t kBlockRows = 12;
+
+std::string step_name(size_t index) { return fmt::format("step{}", index); }
+
+}  // namespace
+
+void FrozenNetwork::append(const Filtering& filtering, Matrix weights, Matrix bias, float leak) {
+  Step& step = steps_.emplace_back(Step{filtering, std::move(weights), std::move(bias), leak, std::nullopt});
+  const bool dense = filtering.output.length == 1 && filtering.padding == 0 && filtering.width == filtering.input.length;
+  if (!dense) step.correlator.emplace(filtering).set_weights(step.weights, step.bias[0]);
+}
+
+size_t FrozenNetwork::weight_count() const {
+  size_t count = 0;
+  for (const Step& step : steps_) count += step.weights.values().size() + step.bias.columns();
+  return count;
+}
+
+void FrozenNetwork::run_block(ConstView input, View output, Scratch& scratch) const {
+  for (size_t index = 0; index < steps_.size(); ++index) {
+    const Step& step = steps_[index];
+    Matrix& buffer = index % 2 == 0 ? scratch.even : scratch.odd;
+    buffer.resize(input.rows(), step.filtering.output.size());
+    const View result = index + 1 == steps_.size() ? output : View(buffer);
+    if (step.correlator) {
+      scratch.padded.resize(step.correlator->scratch_size());
+      for (size_t row = 0; row < input.rows(); ++row) {
+        step.correlator->apply(input[row], result[row], step.leak, scratch.padded);
+      }
+    } else {
+      kernels::multiply(input, step.weights, result, step.bias.data(), step.leak);
+    }
+    input = result;
+  }
+}
+
+void FrozenNetwork::run(ConstView input, View output, Scratch& scratch) const {
+  for (size_t begin = 0; begin < input.rows(); begin += kBlockRows) {
+    const size_t end = std::min(begin + kBlockRows, input.rows());
+    run_block(input.slice(begin, end), output.slice(begin, end), scratch);
+  }
+}
+
+Matrix FrozenNetwork::run(ConstView input) const {
+  Matrix output(input.rows(), output_size());
+  parallel_chunks(input.rows(), 16 * kBlockRows, [&](size_t begin, size_t end) {
+    thread_local Scratch scratch;
+    run(input.slice(begin, end), output.slice(begin, end), scratch);
+  });
+  return output;
+}
+
+void FrozenNetwork::save(const BundleWriter& bundle) const {
+  bundle.count("steps", steps_.size());
+  for (size_t index = 0; index < steps_.size(); ++index) {
+    const Step& step = steps_[index];
+    const BundleWriter section = bundle.section(step_name(index));
+    section.count("input_channels", step.filtering.input.channels);
+    section.count("output_length", step.filtering.output.length);
+    section.count("width", step.filtering.width);
+    section.count("stride", step.filtering.stride);
+    section.count("padding", step.filtering.padding);
+    section.number("leak", step.leak);
+    section.matrix("weights", step.weights);
+    section.matrix("bias", step.bias);
+  }
+}
+
+FrozenNetwork FrozenNetwork::load(const BundleReader& bundle, size_t input_size) {
+  FrozenNetwork network;
+  const size_t steps = bundle.count("steps", 1, 64);
+  for (size_t index = 0; index < steps; ++index) {
+    const BundleReader section = bundle.section(step_name(index));
+    Filtering filtering;
+    filtering.input.channels = section.count("input_channels", 1, input_size);
+    filtering.input.length = input_size / filtering.input.channels;
+    filtering.output.length = section.count("output_length", 1, filtering.input.length);
+    filtering.width = section.count("width", 1, kMaxCells);
+    filtering.stride = section.count("stride", 1, 2);
+    filtering.padding = section.count("padding", 0, filtering.width);
+    Matrix weights = section.matrix("weights", filtering.fan_in(), BundleReader::kAny);
+    filtering.output.channels = weights.columns();
+    require(filtering.input.size() == input_size && filtering.output.channels > 0,
+            "step {} of a network does not fit its input", index);
+    require_memory(static_cast<double>(filtering.output.size() * kBlockRows * sizeof(float)));
+    network.append(filtering, std::move(weights), section.matrix("bias", 1, filtering.output.channels),
+                   static_cast<float>(section.number("leak")));
+    input_size = filtering.output.size();
+  }
+  return network;
+}
+
+}  // namespace hrrp::nn
