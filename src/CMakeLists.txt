@@ -1,27 +1,56 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(FastFloat REQUIRED)
+find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
+pkg_check_modules(kissfft REQUIRED IMPORTED_TARGET kissfft-float)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(matio REQUIRED IMPORTED_TARGET matio)
+find_library(SVM_LIBRARY svm REQUIRED)
+find_path(SVM_INCLUDE_DIR svm.h PATH_SUFFIXES libsvm REQUIRED)
 
-function(add_folders target)
-  list(TRANSFORM ARGN APPEND /*.cc OUTPUT_VARIABLE patterns)
-  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
-  add_library(${target} STATIC ${sources})
-endfunction()
+# A folder may include only those before it, here and in the next target. scripts/lint checks that.
 
 # All that training and prediction need.
+add_library(hrrp_recognition STATIC)
 add_folders(hrrp_recognition core kernels signal archive data nn neighbors metrics openset separation recognizer)
 target_include_directories(hrrp_recognition PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(hrrp_recognition SYSTEM PRIVATE ${SVM_INCLUDE_DIR})
 target_link_libraries(
   hrrp_recognition
   PUBLIC fmt::fmt
-  PRIVATE Eigen3::Eigen FastFloat::fast_float hwy::hwy nlohmann_json::nlohmann_json PkgConfig::libzip TBB::tbb)
-target_compile_definitions(hrrp_recognition PUBLIC HRRP_VERSION="${PROJECT_VERSION}")
+  PRIVATE Eigen3::Eigen FastFloat::fast_float hwy::hwy nlohmann_json::nlohmann_json PkgConfig::kissfft
+          PkgConfig::libzip TBB::tbb ${SVM_LIBRARY})
 # Kernels are built for AVX-512, AVX2, NEON and plain C++; each further target would lengthen the build.
 target_compile_definitions(
   hrrp_recognition
+  PUBLIC HRRP_VERSION="${PROJECT_VERSION}"
   PRIVATE "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_NEON|HWY_EMU128|HWY_SCALAR))")
+
+# Files, simulators, experiments and reports.
+add_library(hrrp_toolkit STATIC)
+add_folders(hrrp_toolkit formats simulation experiment report commands)
+target_link_libraries(
+  hrrp_toolkit
+  PUBLIC hrrp_recognition
+  PRIVATE FastFloat::fast_float HDF5::HDF5 nlohmann_json::nlohmann_json PkgConfig::matio)
+
+# The installed library, with only the interface of include/hrrp.
+add_library(hrrp SHARED api/api.cc)
+target_include_directories(hrrp PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_compile_features(hrrp PUBLIC cxx_std_20)
+target_link_libraries(hrrp PRIVATE hrrp_recognition)
+set_target_properties(hrrp PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+# Only the parsers report their coverage to the fuzzer; in the arithmetic that would slow the tests tenfold.
+if(HRRP_FUZZ)
+  foreach(folder archive formats recognizer)
+    set_source_files_properties(
+      ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/hrrp_recognition.dir/Unity/unity_${folder}_cxx.cxx
+      ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/hrrp_toolkit.dir/Unity/unity_${folder}_cxx.cxx
+      PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+  endforeach()
+endif()

@@ -15,6 +15,10 @@ struct Variable {
   Kind kind = Kind::real;
   std::string problem;   ///< For an unreadable variable: what it is, and what to do.
   bool streams = false;  ///< Whether rows are stored one after another, so that a piece costs only its own memory.
+  bool is_table_column = false;  ///< Whether the format itself says that it has one value for each row.
+
+  bool is_first_column = false;
+  bool is_last_column = false;
 
   size_t rows() const { return shape.empty() ? 1 : shape[0]; }
 };
@@ -27,6 +31,9 @@ class Archive {
   const std::vector<Variable>& variables() const { return variables_; }
   /// Null if there is none of that name.
   const Variable* find(std::string_view name) const;
+
+  /// Whether the format itself says that its values are frequency sweeps.
+  virtual bool holds_sweeps() const { return false; }
 
   Array read(const Variable& variable) { return read_rows(variable, 0, variable.rows()); }
   /// Rows `begin` to `end` of the first axis. Reading in rising order is fastest.
@@ -45,7 +52,7 @@ class Archive {
 };
 
 /// Arrays that are already in memory.
-class MemoryArchive final : public Archive {
+class MemoryArchive : public Archive {
  public:
   void add(std::string name, Array array);
   void add_unreadable(std::string name, std::string problem);

@@ -4,7 +4,9 @@
 #include <type_traits>
 
 #include "core/error.h"
+#include "core/limits.h"
 #include "core/parallel.h"
+#include "core/text.h"
 
 namespace hrrp {
 namespace {
@@ -51,13 +53,21 @@ std::vector<size_t> offsets_of(std::span<const size_t> sizes, std::span<const si
 size_t element_count(std::span<const size_t> shape) {
   size_t count = 1;
   for (const size_t size : shape) {
-    require(!__builtin_mul_overflow(count, size, &count), "it declares an impossible size, {}", fmt::join(shape, " x "));
+    require(!__builtin_mul_overflow(count, size, &count), "it declares an impossible size, {}",
+            fmt::join(shape, " x "));
   }
   return count;
 }
 
 std::string describe(const Shape& shape) {
   return shape.empty() ? "one value" : fmt::format("{}", fmt::join(shape, " x "));
+}
+
+void require_plausible_size(const Shape& shape, size_t item_bytes, size_t file_bytes) {
+  require(shape.size() <= kMaxDimensions, "it has {} dimensions; the limit is {}", shape.size(), kMaxDimensions);
+  require(static_cast<double>(element_count(shape)) * static_cast<double>(item_bytes) <=
+              kMaxCompression * static_cast<double>(file_bytes),
+          "it declares {} values, which a file of {} cannot hold", describe(shape), counted(file_bytes, "byte"));
 }
 
 Kind Array::kind() const {
@@ -127,6 +137,13 @@ std::vector<double> Array::doubles() const { return convert<std::vector<double>>
 Buffer<Complex> Array::complexes() && {
   auto* same = std::get_if<Buffer<Complex>>(&values);
   return same != nullptr ? std::move(*same) : convert<Buffer<Complex>>(values);
+}
+
+Array copy_of(const NamedArray& array) {
+  const auto copy = []<class T>(std::span<const T> values) -> Array::Values {
+    return std::conditional_t<std::is_same_v<T, std::string>, std::vector<T>, Buffer<T>>(values.begin(), values.end());
+  };
+  return {array.shape, std::visit(copy, array.values)};
 }
 
 NamedArray named(std::string name, ConstView matrix) {

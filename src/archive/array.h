@@ -19,6 +19,9 @@ size_t element_count(std::span<const size_t> shape);
 /// "49317 x 256".
 std::string describe(const Shape& shape);
 
+/// Refuses a declared shape that a file of this size could not hold, however well compressed.
+void require_plausible_size(const Shape& shape, size_t item_bytes, size_t file_bytes);
+
 enum class Kind : std::uint8_t { real, complex, text, unreadable };
 
 /// Values of any shape, in row-major order whatever the file's own order.
@@ -44,13 +47,15 @@ struct Array {
 
 /// An array to be written, which does not own its values.
 struct NamedArray {
-  using Values = std::variant<std::span<const float>, std::span<const double>, std::span<const std::int64_t>,
-                              std::span<const Complex>, std::span<const std::complex<double>>,
-                              std::span<const std::string>>;
+  using Values =
+      std::variant<std::span<const float>, std::span<const double>, std::span<const std::int64_t>,
+                   std::span<const Complex>, std::span<const std::complex<double>>, std::span<const std::string>>;
   std::string name;
   Shape shape;
   Values values;
 };
+
+Array copy_of(const NamedArray& array);
 
 NamedArray named(std::string name, ConstView matrix);
 NamedArray named(std::string name, const Array& array);

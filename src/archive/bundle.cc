@@ -67,7 +67,9 @@ void BundleWriter::count(std::string_view key, std::uint64_t value) const {
   contents_->manifest[pointer_to(prefix_, key)] = value;
 }
 
-void BundleWriter::flag(std::string_view key, bool value) const { contents_->manifest[pointer_to(prefix_, key)] = value; }
+void BundleWriter::flag(std::string_view key, bool value) const {
+  contents_->manifest[pointer_to(prefix_, key)] = value;
+}
 
 void BundleWriter::text(std::string_view key, std::string_view value) const {
   contents_->manifest[pointer_to(prefix_, key)] = value;
@@ -164,7 +166,8 @@ std::vector<double> BundleReader::numbers(std::string_view key, size_t size) con
 std::vector<size_t> BundleReader::indices(std::string_view key, size_t size, size_t bound) const {
   std::vector<size_t> result;
   for (const double value : numbers(key, size)) {
-    require(value >= 0 && value < static_cast<double>(bound), "the array {}{} has {}, out of range", prefix_, key, value);
+    require(value >= 0 && value < static_cast<double>(bound), "the array {}{} has {}, out of range", prefix_, key,
+            value);
     result.push_back(static_cast<size_t>(value));
   }
   return result;

@@ -50,7 +50,8 @@ class MemoryBytes final : public ByteSource {
 
 void ByteSource::require_bytes(std::size_t offset, std::size_t length) const {
   require(offset <= size() && length <= size() - offset,
-          "it is cut short or damaged: {} bytes are declared at byte {}, and it ends at byte {}", length, offset, size());
+          "it is cut short or damaged: {} bytes are declared at byte {}, and it ends at byte {}", length, offset,
+          size());
 }
 
 void ByteSource::read(std::size_t offset, std::span<std::byte> target) {

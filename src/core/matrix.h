@@ -58,6 +58,12 @@ class Matrix {
     columns_ = columns;
   }
 
+  void reserve(size_t values) { values_.reserve(values); }
+  void append(ConstView more) {
+    resize(rows_ + more.rows(), more.columns());
+    std::ranges::copy(more.values(), values().last(more.values().size()).begin());
+  }
+
   float* data() { return values_.data(); }
   const float* data() const { return values_.data(); }
   size_t rows() const { return rows_; }

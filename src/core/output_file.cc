@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
@@ -12,20 +13,31 @@ namespace hrrp {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+std::atomic<int> open_files = 0;
+
+}  // namespace
+
+int OutputFile::open_count() { return open_files; }
+
 OutputFile::OutputFile(Path destination) : destination_(std::move(destination)) {
   require<FileError>(!fs::is_directory(destination_), "cannot write {}: it is a folder", destination_.string());
   if (fs::is_other(destination_)) {  // A pipe or a device must be written to, never replaced.
     temporary_ = destination_;
+    ++open_files;
     return;
   }
   if (fs::exists(destination_)) destination_ = fs::canonical(destination_);  // Keeps a link a link.
   temporary_ = destination_.parent_path() / fmt::format(".{}.{}.part", destination_.filename().string(), getpid());
   append("");
+  ++open_files;
 }
 
 OutputFile::~OutputFile() {
   std::error_code ignored;
   if (temporary_ != destination_) fs::remove(temporary_, ignored);
+  --open_files;
 }
 
 void OutputFile::append(std::string_view bytes) {

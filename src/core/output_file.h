@@ -20,6 +20,9 @@ class OutputFile {
   void append(std::string_view bytes);
   void commit();
 
+  /// How many exist at this moment. Safe to call from a signal handler.
+  static int open_count();
+
  private:
   Path destination_;
   Path temporary_;

@@ -22,19 +22,29 @@ std::string_view take_digits(std::string_view& text) {
   return digits;
 }
 
-}  // namespace
-
 // std::filesystem::path holds the standard library's one Unicode converter that is not deprecated.
-std::string to_utf8(std::u32string_view text) try {
-  return std::filesystem::path(text).string();
+template <class To, class From>
+std::basic_string<To> recode(std::basic_string_view<From> text) try {
+  using Unit = std::conditional_t<std::is_same_v<From, char>, char8_t, From>;
+  return std::filesystem::path(std::basic_string<Unit>(text.begin(), text.end())).template string<To>();
 } catch (const std::filesystem::filesystem_error&) {
+  if constexpr (std::is_same_v<From, char>) fail("the text {:?} is not UTF-8; save the file as UTF-8", text);
   fail("some text is not valid Unicode");
 }
 
-std::u32string to_utf32(std::string_view text) try {
-  return std::filesystem::path(std::u8string(text.begin(), text.end())).u32string();
-} catch (const std::filesystem::filesystem_error&) {
-  fail("the text {:?} is not UTF-8; save the file as UTF-8", text);
+}  // namespace
+
+std::string to_utf8(std::u32string_view text) { return recode<char>(text); }
+std::string to_utf8(std::u16string_view text) { return recode<char>(text); }
+std::u32string to_utf32(std::string_view text) { return recode<char32_t>(text); }
+std::u16string to_utf16(std::string_view text) { return recode<char16_t>(text); }
+
+void require_utf8(std::string_view text) {
+  if (std::ranges::any_of(text, [](char letter) { return (letter & 0x80) != 0; })) to_utf32(text);
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
 }
 
 std::string_view trim(std::string_view text) {

@@ -9,8 +9,12 @@
 namespace hrrp {
 
 std::string to_utf8(std::u32string_view text);
-/// Throws if `text` is not UTF-8.
+std::string to_utf8(std::u16string_view text);
+/// These throw if `text` is not UTF-8.
 std::u32string to_utf32(std::string_view text);
+std::u16string to_utf16(std::string_view text);
+void require_utf8(std::string_view text);
+std::string_view without_byte_order_mark(std::string_view text);
 
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);

@@ -12,7 +12,8 @@ namespace hrrp::kernels::HWY_NAMESPACE {
 template <class Tag>
 HWY_INLINE hn::Vec<Tag> pooled(Tag d, bool halves, ConstView signal, size_t position, size_t channel) {
   if (!halves) return hn::LoadU(d, &signal[position][channel]);
-  const auto pair = hn::Add(hn::LoadU(d, &signal[2 * position][channel]), hn::LoadU(d, &signal[2 * position + 1][channel]));
+  const auto pair =
+      hn::Add(hn::LoadU(d, &signal[2 * position][channel]), hn::LoadU(d, &signal[2 * position + 1][channel]));
   return hn::Mul(pair, hn::Set(d, 0.5F));
 }
 

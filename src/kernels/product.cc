@@ -76,14 +76,31 @@ HWY_EXPORT(multiply);
 void multiply(const Product& product) { HWY_DYNAMIC_DISPATCH(multiply)(product); }
 
 void multiply(ConstView a, ConstView b, View c, const float* bias, float leak) {
-  multiply({.rows = a.rows(), .columns = b.columns(), .depth = a.columns(), .a = a.data(), .a_row_stride = a.columns(),
-            .b = b.data(), .b_stride = b.columns(), .c = c.data(), .c_stride = c.columns(), .bias = bias, .leak = leak});
+  multiply({.rows = a.rows(),
+            .columns = b.columns(),
+            .depth = a.columns(),
+            .a = a.data(),
+            .a_row_stride = a.columns(),
+            .b = b.data(),
+            .b_stride = b.columns(),
+            .c = c.data(),
+            .c_stride = c.columns(),
+            .bias = bias,
+            .leak = leak});
 }
 
 void add_transposed_product(ConstView a, ConstView b, View c) {
-  multiply({.rows = a.columns(), .columns = b.columns(), .depth = a.rows(), .a = a.data(), .a_row_stride = 1,
-            .a_depth_stride = a.columns(), .b = b.data(), .b_stride = b.columns(), .c = c.data(),
-            .c_stride = c.columns(), .accumulate = true});
+  multiply({.rows = a.columns(),
+            .columns = b.columns(),
+            .depth = a.rows(),
+            .a = a.data(),
+            .a_row_stride = 1,
+            .a_depth_stride = a.columns(),
+            .b = b.data(),
+            .b_stride = b.columns(),
+            .c = c.data(),
+            .c_stride = c.columns(),
+            .accumulate = true});
 }
 
 }  // namespace hrrp::kernels

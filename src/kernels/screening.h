@@ -20,7 +20,7 @@ void box_distances(const float* point, ConstView low, ConstView high, float* bou
 struct LeafProbe {
   const float* query;
   float least_closeness;
-  std::uint64_t survivors;  ///< Out: a bit for each point that reaches `least_closeness`.
+  std::uint64_t survivors;     ///< Out: a bit for each point that reaches `least_closeness`.
   float closeness[kLeafSize];  ///< Out: set where the bit is.
 };
 

@@ -41,6 +41,21 @@ float finite_maximum(ConstFloats x) {
                                     HWY_ATTR { return hn::MulAdd(hn::LoadU(d, &x[i]), hn::Zero(d), so_far); });
 }
 
+Tally tally_up_to(ConstFloats x, float limit) {
+  const auto masked_sum = [&](bool of_values) HWY_ATTR {
+    return reduce(x.size(), [&](auto d, size_t i, auto so_far) HWY_ATTR {
+      const auto value = hn::LoadU(d, &x[i]);
+      return hn::Add(so_far,
+                     hn::IfThenElseZero(hn::Le(value, hn::Set(d, limit)), of_values ? value : hn::Set(d, 1.0F)));
+    });
+  };
+  return {masked_sum(false), masked_sum(true)};
+}
+
+void sliding_dots(ConstFloats x, const float* y, size_t step, Floats result) {
+  for (size_t shift = 0; shift < result.size(); ++shift) result[shift] = dot(x, {y + shift * step, x.size()});
+}
+
 void scale(ConstFloats x, float factor, Floats y, float offset) {
   for_each_block(0, x.size(), [=](auto d, size_t i) HWY_ATTR {
     hn::StoreU(hn::MulAdd(hn::LoadU(d, &x[i]), hn::Set(d, factor), hn::Set(d, offset)), d, &y[i]);
@@ -68,8 +83,9 @@ void compress(Floats x, float floor, int doublings) {
 }
 
 void activation_gradient(ConstFloats output, ConstFloats after, float leak, Floats before) {
-  for_each_block(0, output.size(),
-                 [=](auto d, size_t i) HWY_ATTR { hn::StoreU(deactivate(d, &output[i], &after[i], leak), d, &before[i]); });
+  for_each_block(0, output.size(), [=](auto d, size_t i) HWY_ATTR {
+    hn::StoreU(deactivate(d, &output[i], &after[i], leak), d, &before[i]);
+  });
 }
 
 void sgd_update(const SgdStep& step, Floats weights, Floats gradient, Floats velocity) {
@@ -108,6 +124,8 @@ HWY_EXPORT(sum);
 HWY_EXPORT(dot);
 HWY_EXPORT(squared_distance);
 HWY_EXPORT(finite_maximum);
+HWY_EXPORT(tally_up_to);
+HWY_EXPORT(sliding_dots);
 HWY_EXPORT(scale);
 HWY_EXPORT(add_scaled);
 HWY_EXPORT(compress);
@@ -122,6 +140,23 @@ float finite_maximum(ConstFloats x) { return HWY_DYNAMIC_DISPATCH(finite_maximum
 void scale(ConstFloats x, float factor, Floats y, float offset) { HWY_DYNAMIC_DISPATCH(scale)(x, factor, y, offset); }
 void add_scaled(ConstFloats x, float factor, Floats y) { HWY_DYNAMIC_DISPATCH(add_scaled)(x, factor, y); }
 void compress(Floats x, float floor, int doublings) { HWY_DYNAMIC_DISPATCH(compress)(x, floor, doublings); }
+
+Tally tally_up_to(ConstFloats x, float limit) { return HWY_DYNAMIC_DISPATCH(tally_up_to)(x, limit); }
+
+bool has_negative(ConstFloats x) {
+  using Limits = std::numeric_limits<float>;
+  constexpr size_t kRun = 1 << 16;  // Floats count exactly this far.
+  for (size_t begin = 0; begin < x.size(); begin += kRun) {
+    const ConstFloats run = x.subspan(begin, std::min(kRun, x.size() - begin));
+    const float below_zero = tally_up_to(run, -Limits::denorm_min()).count;
+    if (below_zero > 0 && below_zero > tally_up_to(run, -Limits::infinity()).count) return true;
+  }
+  return false;
+}
+
+void sliding_dots(ConstFloats x, const float* y, size_t step, Floats result) {
+  HWY_DYNAMIC_DISPATCH(sliding_dots)(x, y, step, result);
+}
 
 void normalize(Floats x) {
   const float length = std::sqrt(dot(x, x));

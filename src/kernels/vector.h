@@ -1,6 +1,7 @@
 // Element-wise kernels and sums. The first span gives the length.
 #pragma once
 
+#include <cstddef>
 #include <span>
 
 namespace hrrp::kernels {
@@ -13,6 +14,19 @@ float dot(ConstFloats x, ConstFloats y);
 float squared_distance(ConstFloats x, ConstFloats y);
 /// The largest value, or NaN if any value is not finite.
 float finite_maximum(ConstFloats x);
+
+/// Whether any finite value is below zero.
+bool has_negative(ConstFloats x);
+
+struct Tally {
+  float count;
+  float sum;
+};
+/// The number and the sum of the values that are at most `limit`.
+Tally tally_up_to(ConstFloats x, float limit);
+
+/// result[s] = the dot product of x with y shifted by s steps; y is (result.size() - 1) steps longer than x.
+void sliding_dots(ConstFloats x, const float* y, size_t step, Floats result);
 
 /// y = factor x + offset; x may be y.
 void scale(ConstFloats x, float factor, Floats y, float offset = 0);

@@ -23,18 +23,20 @@ void GroupSearch::run() {
   plan_visits();
   for (const auto& [bound, leaf] : scratch_.visits) {
     scratch_.probing.clear();
-    for (size_t query = 0; query < queries_.rows(); ++query) {
+    for (size_t query = 0; query < members_.size(); ++query) {
       if (scratch_.box_bounds[query][leaf] <= scratch_.reach[query] && scratch_.home[query] != leaf) {
         scratch_.probing.push_back(query);
       }
     }
     visit(leaf);
   }
-  for (Neighbor& neighbor : found_.values()) neighbor.distance = std::sqrt(neighbor.distance);
+  for (const size_t member : members_) {
+    for (Neighbor& neighbor : found_[member]) neighbor.distance = std::sqrt(neighbor.distance);
+  }
 }
 
 void GroupSearch::prepare() {
-  const size_t count = queries_.rows();
+  const size_t count = members_.size();
   const size_t leaves = index_.leaves_.rows();
   scratch_.rotated.resize(count, queries_.columns());
   scratch_.steps.resize(count, queries_.columns() + index_.stages_.size());
@@ -46,22 +48,26 @@ void GroupSearch::prepare() {
   scratch_.probes.resize(count);
   scratch_.probing.reserve(count);
   scratch_.visits.reserve(leaves);
-  index_.rotate(queries_, scratch_.rotated, scratch_.centred);
+  scratch_.gathered.resize(count, queries_.columns());
+  for (size_t query = 0; query < count; ++query) {
+    std::ranges::copy(queries_[members_[query]], scratch_.gathered[query].begin());
+    std::ranges::fill(found_[members_[query]], Neighbor{kInfinity, 0});
+  }
+  index_.rotate(scratch_.gathered, scratch_.rotated, scratch_.centred);
   for (size_t query = 0; query < count; ++query) {
     const std::span<const float> rotated = scratch_.rotated[query];
     scratch_.square_lengths[query] = index_.write_steps(rotated, scratch_.steps[query].data());
     scratch_.home[query] = index_.home_leaf(rotated);
     kernels::box_distances(rotated.data(), index_.box_low_, index_.box_high_, scratch_.box_bounds[query].data());
   }
-  std::ranges::fill(found_.values(), Neighbor{kInfinity, 0});
 }
 
 // Each query's own leaf gives it a first k-th best, which rules most other leaves out.
 void GroupSearch::visit_homes() {
-  for (size_t query = 0; query < queries_.rows();) {
+  for (size_t query = 0; query < members_.size();) {
     const size_t leaf = scratch_.home[query];
     scratch_.probing.clear();
-    for (; query < queries_.rows() && scratch_.home[query] == leaf; ++query) scratch_.probing.push_back(query);
+    for (; query < members_.size() && scratch_.home[query] == leaf; ++query) scratch_.probing.push_back(query);
     visit(leaf);
   }
 }
@@ -70,12 +76,13 @@ void GroupSearch::plan_visits() {
   const size_t leaves = index_.leaves_.rows();
   scratch_.total_bounds.assign(leaves, 0);
   scratch_.least_excess.assign(leaves, kInfinity);
-  for (size_t query = 0; query < queries_.rows(); ++query) {
+  for (size_t query = 0; query < members_.size(); ++query) {
     const std::span<const float> bounds = scratch_.box_bounds[query].first(leaves);
     const float reach = scratch_.reach[query];
     float* least_excess = scratch_.least_excess.data();
     kernels::add_scaled(bounds, 1, scratch_.total_bounds);
-    for (size_t leaf = 0; leaf < leaves; ++leaf) least_excess[leaf] = std::min(least_excess[leaf], bounds[leaf] - reach);
+    for (size_t leaf = 0; leaf < leaves; ++leaf)
+      least_excess[leaf] = std::min(least_excess[leaf], bounds[leaf] - reach);
   }
   scratch_.visits.clear();
   for (size_t leaf = 0; leaf < leaves; ++leaf) {
@@ -110,7 +117,7 @@ void GroupSearch::rank_survivors(size_t query, size_t leaf, const kernels::LeafP
     const auto point = static_cast<size_t>(std::countr_zero(bits));
     if (leaf * kLeafSize + point >= index_.rows_.size()) break;
     const size_t row = index_.rows_[leaf * kLeafSize + point];
-    if (!exclusion_.query_tags.empty() && exclusion_.bank_tags[row] == exclusion_.query_tags[query]) continue;
+    if (!exclusion_.query_tags.empty() && exclusion_.bank_tags[row] == exclusion_.query_tags[members_[query]]) continue;
     closeness[count] = probe.closeness[point];
     rows[count++] = row;
   }
@@ -125,8 +132,9 @@ void GroupSearch::rank_survivors(size_t query, size_t leaf, const kernels::LeafP
 }
 
 void GroupSearch::offer(size_t query, size_t row) {
-  const Neighbor candidate{kernels::squared_distance(queries_[query], index_.bank_[row]), static_cast<std::uint32_t>(row)};
-  const std::span<Neighbor> best = found_[query];
+  const Neighbor candidate{kernels::squared_distance(scratch_.gathered[query], index_.bank_[row]),
+                           static_cast<std::uint32_t>(row)};
+  const std::span<Neighbor> best = found_[members_[query]];
   if (!(candidate < best.back())) return;
   size_t place = best.size() - 1;
   for (; place > 0 && candidate < best[place - 1]; --place) best[place] = best[place - 1];

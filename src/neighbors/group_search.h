@@ -11,9 +11,10 @@ class GroupSearch {
   /// Rows are screened against a squared distance this much above the k-th best, for rounding.
   static constexpr float kSlack = 2e-3F;
 
-  GroupSearch(const NeighborIndex& index, ConstView queries, Exclusion exclusion, BasicView<Neighbor> found,
-              NeighborIndex::Scratch& scratch)
-      : index_(index), queries_(queries), exclusion_(exclusion), found_(found), scratch_(scratch) {}
+  /// The group is the `members` of `queries`, and fills the same rows of `found`.
+  GroupSearch(const NeighborIndex& index, ConstView queries, std::span<const size_t> members, Exclusion exclusion,
+              BasicView<Neighbor> found, NeighborIndex::Scratch& scratch)
+      : index_(index), queries_(queries), members_(members), exclusion_(exclusion), found_(found), scratch_(scratch) {}
 
   void run();
 
@@ -28,6 +29,7 @@ class GroupSearch {
 
   const NeighborIndex& index_;
   ConstView queries_;
+  std::span<const size_t> members_;
   Exclusion exclusion_;
   BasicView<Neighbor> found_;  // Squared distances until the end.
   NeighborIndex::Scratch& scratch_;

@@ -17,6 +17,7 @@ namespace {
 
 using kernels::kLeafSize;
 
+constexpr size_t kGroupRows = 128;
 constexpr size_t kTreeAxes = 16;
 constexpr size_t kAxesSample = 2048;
 constexpr size_t kMostRotatedColumns = 512;
@@ -43,7 +44,8 @@ void require_measurable(ConstView rows, std::string_view what) {
   // Beyond this, squared distances overflow.
   constexpr float kLargestSquare = 1e36F;
   for (size_t row = 0; row < rows.rows(); ++row) {
-    require(kernels::dot(rows[row], rows[row]) < kLargestSquare, "row {} of the {} is not finite, or too large", row, what);
+    require(kernels::dot(rows[row], rows[row]) < kLargestSquare, "row {} of the {} is not finite, or too large", row,
+            what);
   }
 }
 
@@ -52,6 +54,14 @@ size_t widest_axis(ConstView leading, std::span<const size_t> rows) {
   std::vector<double> spreads(sample.rows());
   for (size_t axis = 0; axis < spreads.size(); ++axis) spreads[axis] = standard_deviation(sample[axis]);
   return argmax(spreads);
+}
+
+// Queries with nearby homes need the same leaves, so they are searched together.
+void order_by_home(std::span<const size_t> homes, std::vector<size_t>& order) {
+  order.resize(homes.size());
+  for (size_t row = 0; row < homes.size(); ++row) order[row] = homes[row] << 32 | row;
+  std::ranges::sort(order);
+  for (size_t& key : order) key &= 0xffffffff;
 }
 
 }  // namespace
@@ -157,25 +167,23 @@ size_t NeighborIndex::home_leaf(std::span<const float> rotated) const {
   return first;
 }
 
-std::vector<size_t> NeighborIndex::locality_order(ConstView queries) const {
-  std::vector<size_t> homes(queries.rows());
-  parallel_chunks(queries.rows(), 192, [&](size_t begin, size_t end) {
-    thread_local Scratch scratch;
+void NeighborIndex::find_homes(ConstView queries, std::span<size_t> homes, Scratch& scratch) const {
+  for (size_t begin = 0; begin < queries.rows(); begin += kGroupRows) {
+    const size_t end = std::min(begin + kGroupRows, queries.rows());
     scratch.rotated.resize(end - begin, box_low_.rows());
     rotate(queries.slice(begin, end), scratch.rotated, scratch.centred);
     for (size_t row = begin; row < end; ++row) homes[row] = home_leaf(scratch.rotated[row - begin]);
-  });
-  std::vector<size_t> order = all_rows(queries.rows());
-  std::ranges::stable_sort(order, {}, [&](size_t row) { return homes[row]; });
-  return order;
+  }
 }
 
 void NeighborIndex::search(ConstView queries, size_t k, Exclusion exclusion, std::span<Neighbor> found,
                            Scratch& scratch) const {
+  scratch.query_homes.resize(queries.rows());
+  if (queries.rows() > 1) find_homes(queries, scratch.query_homes, scratch);
+  order_by_home(scratch.query_homes, scratch.order);
   for (size_t begin = 0; begin < queries.rows(); begin += kGroupRows) {
-    const size_t end = std::min(begin + kGroupRows, queries.rows());
-    GroupSearch(*this, queries.slice(begin, end), exclusion.slice(begin, end),
-                {&found[begin * k], end - begin, k}, scratch).run();
+    const auto members = std::span(scratch.order).subspan(begin, std::min(kGroupRows, queries.rows() - begin));
+    GroupSearch(*this, queries, members, exclusion, {found.data(), queries.rows(), k}, scratch).run();
   }
 }
 
@@ -184,21 +192,21 @@ std::vector<Neighbor> NeighborIndex::search(ConstView queries, size_t k, Exclusi
           queries.columns(), bank_.columns());
   require(k >= 1 && k <= bank_.rows(), "cannot find k = {} neighbours among n = {} rows", k, bank_.rows());
   require_measurable(queries, "queries");
-  const std::vector<size_t> order = locality_order(queries);
+  std::vector<size_t> homes(queries.rows());
+  parallel_chunks(queries.rows(), 8 * kGroupRows, [&](size_t begin, size_t end) {
+    Scratch scratch;
+    find_homes(queries.slice(begin, end), std::span(homes).subspan(begin, end - begin), scratch);
+  });
+  std::vector<size_t> order;
+  order_by_home(homes, order);
   std::vector<Neighbor> found(queries.rows() * k);
   parallel_chunks(order.size(), kGroupRows, [&](size_t begin, size_t end) {
     thread_local Scratch scratch;
-    const std::span<const size_t> rows = std::span(order).subspan(begin, end - begin);
-    std::vector<size_t> tags;
-    for (size_t i = 0; !exclusion.query_tags.empty() && i < rows.size(); ++i) tags.push_back(exclusion.query_tags[rows[i]]);
-    std::vector<Neighbor> group(rows.size() * k);
-    search(gather(queries, rows), k, {exclusion.bank_tags, tags}, group, scratch);
-    for (size_t i = 0; i < rows.size(); ++i) {
-      require(std::isfinite(group[i * k + k - 1].distance),
-              "cannot find k = {} neighbours among n = {} rows once a row's own are left out", k, bank_.rows());
-      std::copy_n(&group[i * k], k, &found[rows[i] * k]);
-    }
+    const auto members = std::span(order).subspan(begin, end - begin);
+    GroupSearch(*this, queries, members, exclusion, {found.data(), queries.rows(), k}, scratch).run();
   });
+  require(std::ranges::all_of(found, [](const Neighbor& neighbor) { return std::isfinite(neighbor.distance); }),
+          "cannot find k = {} neighbours among n = {} rows once a row's own are left out", k, bank_.rows());
   return found;
 }
 

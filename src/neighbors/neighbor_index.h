@@ -21,6 +21,7 @@ struct Exclusion {
   std::span<const size_t> bank_tags;
   std::span<const size_t> query_tags;
 
+  /// For a run of the queries.
   Exclusion slice(size_t begin, size_t end) const {
     return query_tags.empty() ? *this : Exclusion{bank_tags, query_tags.subspan(begin, end - begin)};
   }
@@ -33,6 +34,9 @@ struct Exclusion {
 class NeighborIndex {
  public:
   struct Scratch {
+    std::vector<size_t> query_homes;
+    std::vector<size_t> order;
+    Matrix gathered;
     Matrix centred;
     Matrix rotated;
     Matrix steps;
@@ -58,12 +62,6 @@ class NeighborIndex {
   /// few rows, the list ends with neighbours at an infinite distance.
   void search(ConstView queries, size_t k, Exclusion exclusion, std::span<Neighbor> found, Scratch& scratch) const;
 
-  /// An order of the queries in which neighbouring ones share leaves, so that searching them together is fast.
-  std::vector<size_t> locality_order(ConstView queries) const;
-
-  /// How many queries share each visit to a leaf.
-  static constexpr size_t kGroupRows = 128;
-
  private:
   friend class GroupSearch;
 
@@ -77,14 +75,15 @@ class NeighborIndex {
   void split(ConstView leading, size_t first_leaf, size_t end_leaf);
   void fill_leaf(size_t leaf);
   size_t home_leaf(std::span<const float> rotated) const;
+  void find_homes(ConstView queries, std::span<size_t> homes, Scratch& scratch) const;
 
   Matrix bank_;
   Matrix mean_;
   Matrix axes_;  // Empty where rotating would cost more than it saves.
   std::vector<size_t> stages_;
   float margin_ = 0;
-  std::vector<size_t> rows_;    // The bank's rows, leaf by leaf.
-  std::vector<Split> splits_;   // splits_[i] divides leaf i - 1 from leaf i.
+  std::vector<size_t> rows_;   // The bank's rows, leaf by leaf.
+  std::vector<Split> splits_;  // splits_[i] divides leaf i - 1 from leaf i.
   Matrix leaves_;
   Matrix box_low_;
   Matrix box_high_;

@@ -39,10 +39,12 @@ Matrix mean_row(ConstView rows) {
   return mean;
 }
 
-PrincipalAxes principal_axes(ConstView rows) {
+PrincipalAxes principal_axes(ConstView rows) { return principal_axes(rows, mean_row(rows)); }
+
+PrincipalAxes principal_axes(ConstView rows, Matrix origin) {
   const size_t size = rows.columns();
   const auto order = static_cast<Eigen::Index>(size);
-  PrincipalAxes result{mean_row(rows), Matrix(size, size), std::vector<double>(size)};
+  PrincipalAxes result{std::move(origin), Matrix(size, size), std::vector<double>(size)};
   // Short sums in float, added up in double.
   constexpr size_t kBlock = 128;
   Eigen::MatrixXd scatter = Eigen::MatrixXd::Zero(order, order);
@@ -79,8 +81,14 @@ Matrix leading_subspace(ConstView rows, size_t count) {
 
 void project(ConstView rows, std::span<const float> mean, ConstView axes, View result, Matrix& centred) {
   centre(rows, mean, centred);
-  kernels::multiply({.rows = rows.rows(), .columns = result.columns(), .depth = rows.columns(), .a = centred.data(),
-                     .a_row_stride = rows.columns(), .b = axes.data(), .b_stride = axes.columns(), .c = result.data(),
+  kernels::multiply({.rows = rows.rows(),
+                     .columns = result.columns(),
+                     .depth = rows.columns(),
+                     .a = centred.data(),
+                     .a_row_stride = rows.columns(),
+                     .b = axes.data(),
+                     .b_stride = axes.columns(),
+                     .c = result.data(),
                      .c_stride = result.columns()});
 }
 

@@ -17,6 +17,8 @@ Matrix mean_row(ConstView rows);
 
 /// The eigenvectors of the covariance (divided by n).
 PrincipalAxes principal_axes(ConstView rows);
+/// The same for the second moments about a given row.
+PrincipalAxes principal_axes(ConstView rows, Matrix origin);
 
 /// An orthonormal basis of `count` columns that holds most of the rows' variance, at a cost linear in the row length.
 Matrix leading_subspace(ConstView rows, size_t count);

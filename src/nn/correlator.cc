@@ -68,10 +68,17 @@ void Correlator::apply(std::span<const float> input, std::span<float> output, fl
   const size_t step = filtering_.stride * filtering_.input.channels;
   const size_t filters = filtering_.output.channels;
   for_each_part([&](size_t first, size_t groups, size_t positions) {
-    kernels::multiply({.rows = groups, .columns = positions * filters, .depth = window(positions),
-                       .a = &scratch[first * step], .a_row_stride = group_ * step, .b = grouped_.data(),
-                       .b_stride = grouped_.columns(), .c = &output[first * filters], .c_stride = grouped_.columns(),
-                       .bias = bias_.data(), .leak = leak});
+    kernels::multiply({.rows = groups,
+                       .columns = positions * filters,
+                       .depth = window(positions),
+                       .a = &scratch[first * step],
+                       .a_row_stride = group_ * step,
+                       .b = grouped_.data(),
+                       .b_stride = grouped_.columns(),
+                       .c = &output[first * filters],
+                       .c_stride = grouped_.columns(),
+                       .bias = bias_.data(),
+                       .leak = leak});
   });
 }
 
@@ -81,10 +88,17 @@ void Correlator::add_gradient(std::span<const float> input, std::span<const floa
   const size_t step = filtering_.stride * filtering_.input.channels;
   const size_t filters = filtering_.output.channels;
   for_each_part([&](size_t first, size_t groups, size_t positions) {
-    kernels::multiply({.rows = window(positions), .columns = positions * filters, .depth = groups,
-                       .a = &scratch[first * step], .a_row_stride = 1, .a_depth_stride = group_ * step,
-                       .b = &output_gradient[first * filters], .b_stride = sum.columns(), .c = sum.data(),
-                       .c_stride = sum.columns(), .accumulate = true});
+    kernels::multiply({.rows = window(positions),
+                       .columns = positions * filters,
+                       .depth = groups,
+                       .a = &scratch[first * step],
+                       .a_row_stride = 1,
+                       .a_depth_stride = group_ * step,
+                       .b = &output_gradient[first * filters],
+                       .b_stride = sum.columns(),
+                       .c = sum.data(),
+                       .c_stride = sum.columns(),
+                       .accumulate = true});
   });
 }
 

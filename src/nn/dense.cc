@@ -41,14 +41,21 @@ void Dense::backward(const Backward& batch) {
     if (batch.input_gradient.empty()) return;
     packed.resize(outputs, band);
     transpose(weights_.value.slice(begin, end), packed.data(), band);
-    kernels::multiply({.rows = rows, .columns = band, .depth = outputs, .a = linear_gradient_.data(),
-                       .a_row_stride = outputs, .b = packed.data(), .b_stride = band,
-                       .c = batch.input_gradient.data() + begin, .c_stride = inputs});
+    kernels::multiply({.rows = rows,
+                       .columns = band,
+                       .depth = outputs,
+                       .a = linear_gradient_.data(),
+                       .a_row_stride = outputs,
+                       .b = packed.data(),
+                       .b_stride = band,
+                       .c = batch.input_gradient.data() + begin,
+                       .c_stride = inputs});
   });
 }
 
 void Dense::freeze(FrozenNetwork& network) const {
-  network.append({.input = {1, weights_.value.rows()}, .output = {1, output_.size()}}, weights_.value, bias_.value, leak_);
+  network.append({.input = {1, weights_.value.rows()}, .output = {1, output_.size()}}, weights_.value, bias_.value,
+                 leak_);
 }
 
 }  // namespace hrrp::nn

@@ -15,8 +15,8 @@ Matrix mirrored(ConstView weights, const Filtering& filtering) {
   const size_t filters = filtering.output.channels;
   Matrix result(filtering.width * filters, channels);
   for (size_t tap = 0; tap < filtering.width; ++tap) {
-    transpose(weights.slice(tap * channels, (tap + 1) * channels),
-              result[(filtering.width - 1 - tap) * filters].data(), channels);
+    transpose(weights.slice(tap * channels, (tap + 1) * channels), result[(filtering.width - 1 - tap) * filters].data(),
+              channels);
   }
   return result;
 }

@@ -17,8 +17,22 @@ std::string step_name(size_t index) { return fmt::format("step{}", index); }
 
 void FrozenNetwork::append(const Filtering& filtering, Matrix weights, Matrix bias, float leak) {
   Step& step = steps_.emplace_back(Step{filtering, std::move(weights), std::move(bias), leak, std::nullopt});
-  const bool dense = filtering.output.length == 1 && filtering.padding == 0 && filtering.width == filtering.input.length;
+  const bool dense =
+      filtering.output.length == 1 && filtering.padding == 0 && filtering.width == filtering.input.length;
   if (!dense) step.correlator.emplace(filtering).set_weights(step.weights, step.bias[0]);
+}
+
+FrozenNetwork FrozenNetwork::followed_by(const FrozenNetwork& next) const {
+  FrozenNetwork both = *this;
+  both.steps_.insert(both.steps_.end(), next.steps_.begin(), next.steps_.end());
+  return both;
+}
+
+FrozenNetwork FrozenNetwork::take_last_step() {
+  FrozenNetwork last;
+  last.steps_.push_back(std::move(steps_.back()));
+  steps_.pop_back();
+  return last;
 }
 
 size_t FrozenNetwork::weight_count() const {

@@ -20,6 +20,9 @@ class FrozenNetwork {
 
   void append(const Filtering& filtering, Matrix weights, Matrix bias, float leak);
 
+  FrozenNetwork followed_by(const FrozenNetwork& next) const;
+  FrozenNetwork take_last_step();
+
   size_t input_size() const { return steps_.front().filtering.input.size(); }
   size_t output_size() const { return steps_.back().filtering.output.size(); }
   size_t weight_count() const;

@@ -40,7 +40,7 @@ struct Backward {
   ConstView input;
   ConstView output;
   ConstView output_gradient;
-  View input_gradient;          ///< Empty when nobody needs it.
+  View input_gradient;              ///< Empty when nobody needs it.
   bool parameter_gradients = true;  ///< False when only the input's gradient is wanted.
 };
 

@@ -10,9 +10,6 @@
 
 namespace hrrp::nn {
 
-/// The label of a row that belongs to no class. Its target is equal scores for all classes.
-inline constexpr size_t kNoClass = static_cast<size_t>(-1);
-
 /// Turns features into class scores, and judges them. It owns whatever it learns for that.
 class Loss {
  public:

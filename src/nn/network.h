@@ -25,7 +25,9 @@ class Network {
   /// `input` must live until the backward pass. The result lives until the next forward pass.
   ConstView forward(ConstView input, Pass pass = Pass::training);
   /// Adds to the parameters' gradients, and fills `input_gradient` unless it is empty.
-  void backward(ConstView output_gradient, View input_gradient = {}) { propagate(output_gradient, input_gradient, true); }
+  void backward(ConstView output_gradient, View input_gradient = {}) {
+    propagate(output_gradient, input_gradient, true);
+  }
   /// Leaves the parameters' gradients alone.
   void backward_to_input(ConstView output_gradient, View input_gradient) {
     propagate(output_gradient, input_gradient, false);

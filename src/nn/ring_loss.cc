@@ -14,7 +14,8 @@ Parameters RingLoss::parameters() { return softmax_.parameters() + Parameters{&r
 double RingLoss::evaluate(ConstView features, std::span<const size_t> labels, View feature_gradient) {
   double loss = softmax_.evaluate(features, labels, feature_gradient);
   std::vector<double> lengths(features.rows());
-  for (size_t row = 0; row < features.rows(); ++row) lengths[row] = std::sqrt(kernels::dot(features[row], features[row]));
+  for (size_t row = 0; row < features.rows(); ++row)
+    lengths[row] = std::sqrt(kernels::dot(features[row], features[row]));
   float& radius = radius_.value[0][0];
   if (!std::exchange(started_, true)) radius = static_cast<float>(mean(lengths));
   const double weight = share(1, features.rows()) / square(std::max(mean(lengths), 0.5));

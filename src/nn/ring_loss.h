@@ -4,7 +4,7 @@
 
 namespace hrrp::nn {
 
-/// SoftMax plus ((|f| - R) / c)^2, which draws all features to one length (Zheng, Pal and Savvides, 2018).
+/// SoftMax plus ((|f| - R) / c)^2, which draws all features to one length.
 /// R is learned, and starts at the first batch's mean |f|. c = max(batch mean of |f|, 0.5) counts as a constant.
 class RingLoss final : public Loss {
  public:

@@ -120,10 +120,9 @@ void Stage::backward(const Backward& batch) {
     offset[c] = static_cast<float>(-affine[0][c] * total(0, c) / count) - slope[c] * used_.mean[c];
   }
   filters_.backward(batch, [&](size_t row, View gradient) {
-    kernels::normalization_gradient(pooling_, as_signal(convolved_[row], channels),
-                                    as_signal(batch.output[row], channels),
-                                    as_signal(batch.output_gradient[row], channels), affine[0].data(), slope.data(),
-                                    offset.data(), gradient);
+    kernels::normalization_gradient(
+        pooling_, as_signal(convolved_[row], channels), as_signal(batch.output[row], channels),
+        as_signal(batch.output_gradient[row], channels), affine[0].data(), slope.data(), offset.data(), gradient);
   });
 }
 

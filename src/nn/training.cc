@@ -1,15 +1,34 @@
 #include "nn/training.h"
 
 #include <cmath>
+#include <numbers>
 
 #include "core/error.h"
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "core/statistics.h"
 #include "kernels/vector.h"
+#include "nn/confusing_samples.h"
+#include "nn/counterfactuals.h"
 #include "nn/optimizer.h"
 
 namespace hrrp::nn {
+namespace {
+
+struct Trainer {
+  std::string_view name;
+  Classifier (*train)(const ClassifierTraining&, Random, Monitor&);
+};
+
+template <class Method>
+Classifier train_by(const ClassifierTraining& training, Random random, Monitor& monitor) {
+  return Method(training, random).train(monitor);
+}
+
+constexpr std::array kTrainers{Trainer{"arpl-cs", train_by<ConfusingSamples>},
+                               Trainer{"osrci", train_by<Counterfactuals>}};
+
+}  // namespace
 
 void for_each_batch(std::vector<size_t> rows, const Schedule& schedule, Random random, std::string_view task,
                     Monitor& monitor, const Step& step) {
@@ -31,6 +50,11 @@ float published_rate(double progress) {
   return rate;
 }
 
+float cosine_rate(double progress) {
+  return static_cast<float>(0.1 * std::min(1.0, 0.05 + 30 * progress) * (1 + std::cos(std::numbers::pi * progress)) /
+                            2);
+}
+
 void Classifier::save(const BundleWriter& bundle) const {
   features.save(bundle.section("features"));
   head.save(bundle.section("head"));
@@ -44,30 +68,46 @@ Classifier Classifier::load(const BundleReader& bundle, size_t input_size, size_
   return classifier;
 }
 
+void Batch::fill(const ClassifierTraining& training, std::span<const size_t> rows, Random& random) {
+  inputs.resize(rows.size(), training.input.size());
+  labels.resize(rows.size());
+  const Random batch_random(random.bits());
+  parallel_chunks(rows.size(), kChunkRows, [&](size_t begin, size_t end) {
+    Random chunk_random = batch_random.stream(begin);
+    for (size_t i = begin; i < end; ++i) labels[i] = training.example(rows[i], chunk_random, inputs[i]);
+  });
+}
+
+std::vector<std::string> training_names() {
+  std::vector<std::string> names = loss_names();
+  for (const Trainer& trainer : kTrainers) names.emplace_back(trainer.name);
+  return names;
+}
+
+void require_finite(double loss) {
+  require(std::isfinite(loss), "training diverged: the loss is not finite; try another --seed or --loss");
+}
+
 Classifier train_classifier(const ClassifierTraining& training, Random random, Monitor& monitor) {
   // The dense layer's weights, gradient and momentum, and a batch's activations, are about 7,000 floats a cell.
   require_memory(7000.0 * sizeof(float) * static_cast<double>(training.input.length));
-  Network network = feature_network(training.input, random);
-  const std::unique_ptr<Loss> loss = make_loss(training.loss, kFeatureSize, training.classes, random);
+  for (const Trainer& trainer : kTrainers) {
+    if (trainer.name == training.loss) return trainer.train(training, random, monitor);
+  }
+  Network network = training.architecture(training.input, random);
+  const size_t features = network.output_extent().size();
+  const std::unique_ptr<Loss> loss = make_loss(training.loss, features, training.classes, random);
   Sgd optimizer(network.parameters() + loss->parameters(), {});
-  Matrix inputs;
+  Batch batch;
   Matrix feature_gradient;
-  std::vector<size_t> labels;
   const auto step = [&](std::span<const size_t> rows, double progress) {
-    inputs.resize(rows.size(), training.input.size());
-    feature_gradient.resize(rows.size(), kFeatureSize);
-    labels.resize(rows.size());
-    const Random batch_random(random.bits());
-    parallel_chunks(rows.size(), kChunkRows, [&](size_t begin, size_t end) {
-      Random chunk_random = batch_random.stream(begin);
-      for (size_t i = begin; i < end; ++i) labels[i] = training.example(rows[i], chunk_random, inputs[i]);
-    });
-    const double value = loss->evaluate(network.forward(inputs), labels, feature_gradient);
-    require(std::isfinite(value), "training diverged: the loss is not finite; try another --seed or --loss");
+    batch.fill(training, rows, random);
+    feature_gradient.resize(rows.size(), features);
+    require_finite(loss->evaluate(network.forward(batch.inputs), batch.labels, feature_gradient));
     network.backward(feature_gradient);
     optimizer.step(training.rate(progress));
   };
-  for_each_batch(training.rows, training.schedule, random.stream("order"), "training", monitor, step);
+  for_each_batch(training.rows, training.schedule, random.stream("order"), training.task, monitor, step);
   return {network.frozen(), loss->frozen_head()};
 }
 
@@ -75,11 +115,13 @@ void require_alive(ConstView features, ConstView class_scores) {
   require(!std::isnan(kernels::finite_maximum(features.values()) + kernels::finite_maximum(class_scores.values())),
           "training diverged: the network's output is not finite; try another --seed or --loss");
   for (size_t row = 1; row < features.rows(); ++row) {
-    const bool moved = kernels::squared_distance(features[row], features[0]) > 1e-10F * kernels::dot(features[0], features[0]);
+    const bool moved =
+        kernels::squared_distance(features[row], features[0]) > 1e-10F * kernels::dot(features[0], features[0]);
     if (moved && argmax(class_scores[row]) != argmax(class_scores[0])) return;
   }
-  fail("the network collapsed: it gives every training profile the same class. Check that the classes differ and "
-       "the labels are right, or try more --epochs or another --seed");
+  fail(
+      "the network collapsed: it gives every training profile the same class. Check that the classes differ and "
+      "the labels are right, or try more --epochs or another --seed");
 }
 
 }  // namespace hrrp::nn

@@ -28,12 +28,16 @@ void for_each_batch(std::vector<size_t> rows, const Schedule& schedule, Random r
 /// The published rate: 0.1, divided by 10 at 30%, 60% and 90% of the training.
 float published_rate(double progress);
 
+/// A rate that rises to 0.1 over the first thirtieth of the training, and falls to zero along a cosine.
+float cosine_rate(double progress);
+
 /// A network's two parts after training.
 struct Classifier {
   FrozenNetwork features;
   FrozenNetwork head;
 
   void save(const BundleWriter& bundle) const;
+  size_t memory_bytes() const { return (features.weight_count() + head.weight_count()) * sizeof(float); }
   static Classifier load(const BundleReader& bundle, size_t input_size, size_t classes);
 };
 
@@ -43,12 +47,27 @@ struct ClassifierTraining {
   std::string_view loss = "ring";
   Schedule schedule;
   float (*rate)(double progress) = published_rate;
+  std::string_view task = "training";
+  Network (*architecture)(Extent input, Random& random) = feature_network;
   std::vector<size_t> rows;  ///< An epoch; a row may be listed more than once.
   /// Writes the network's input for a row and returns its label. Called on several threads.
   std::function<size_t(size_t row, Random& random, std::span<float> input)> example;
 };
 
-/// Trains the published network by SGD. Throws if the loss stops being finite.
+/// The examples of one step.
+struct Batch {
+  void fill(const ClassifierTraining& training, std::span<const size_t> rows, Random& random);
+
+  Matrix inputs;
+  std::vector<size_t> labels;
+};
+
+/// The losses, and the methods that train a classifier in their own way.
+std::vector<std::string> training_names();
+
+void require_finite(double loss);
+
+/// Trains as `loss` says; a plain loss by SGD. Throws if the loss stops being finite.
 Classifier train_classifier(const ClassifierTraining& training, Random random, Monitor& monitor);
 
 /// Throws if the network gives all rows the same feature or class, or any that is not finite.

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <variant>
+
+#include "commands/command.h"
+
+namespace hrrp::cli {
+
+inline constexpr int kWrongUsage = 2;
+
+struct Invocation {
+  std::function<void(const commands::Console&)> run;
+  std::size_t threads = 0;
+  bool quiet = false;
+};
+
+/// What to run, or else the exit status, after printing the help or what is wrong.
+std::variant<Invocation, int> parse_arguments(int count, const char* const* arguments);
+
+}  // namespace hrrp::cli

@@ -1,0 +1,244 @@
+#include "bridge.h"
+#include "core/error.h"
+#include "data/decoding.h"
+#include "experiment/scene_outcomes.h"
+#include "recognizer/model_file.h"
+#include "recognizer/predictor.h"
+#include "recognizer/recipes.h"
+#include "recognizer/session.h"
+#include "report/data_report.h"
+
+namespace hrrp::python {
+namespace {
+
+template <class T>
+using Profiles = Input<T, nb::ndim<3>>;
+
+// A model, with a session for calls of a few rows, which are too short to be worth a thread or the GIL's release.
+struct Held {
+  std::shared_ptr<const TrainedModel> model;
+  std::shared_ptr<Session> session;
+
+  explicit Held(TrainedModel trained) : model(std::make_shared<TrainedModel>(std::move(trained))) {}
+};
+
+TrainOptions train_options(const nb::dict& given) {
+  TrainOptions options;
+  take(given, "recipe", options.recipe);
+  take(given, "reject_rate", options.reject_rate);
+  take(given, "epochs", options.epochs);
+  take(given, "loss", options.loss);
+  take(given, "scorer", options.score);
+  take(given, "k", options.k);
+  take(given, "max_bank", options.max_bank);
+  take(given, "seed", options.seed);
+  return options;
+}
+
+template <class T>
+BasicView<const T> rows_of(const Profiles<T>& profiles) {
+  return {profiles.data(), profiles.shape(0), profiles.shape(1) * profiles.shape(2)};
+}
+
+template <class T>
+Decoder decoder_for(const TrainedModel& model, const Profiles<T>& profiles, double cell_m = 0) {
+  require(model.detector != nullptr,
+          "this model separates the targets of monopulse scenes, and takes no plain profile");
+  const Geometry given{profiles.shape(2), profiles.shape(1)};
+  const Geometry own = model.format.stored;
+  require(given.channels == own.channels || (given.channels == 1 && given.cells == own.size()),
+          "profiles have {} channels, and {} were expected", given.channels, own.channels);
+  return {model.format.encoding, given.channels == own.channels ? given : own, std::is_same_v<T, Complex>, cell_m,
+          model.format.grid};
+}
+
+// Names by code; a code past them is a missing name.
+struct Named {
+  std::vector<std::string> names;
+  Codes codes;
+
+  Labels labels() const {
+    const Labels canonical(names);
+    Labels rows;
+    for (const size_t code : span_of(codes)) rows.push_back(code < names.size() ? canonical.name_at(code) : "");
+    return rows;
+  }
+};
+
+template <class T>
+Dataset dataset_of(const Profiles<T>& profiles, const Decoder& decoder, const Encoding& encoding, const Named& labels,
+                   const Named& groups) {
+  Dataset data = Dataset::from_amplitudes(decode_rows(rows_of(profiles), decoder), decoder.geometry());
+  data.format = {encoding, decoder.stored(), decoder.grid(), decoder.geometry()};
+  data.labels = labels.labels();
+  data.groups = groups.labels();
+  require(data.labels.size() == data.rows() && data.groups.size() == data.rows(),
+          "X has {} rows, y has {} and groups has {}", data.rows(), data.labels.size(), data.groups.size());
+  return data;
+}
+
+// One array, since making each costs a microsecond. Python names its columns.
+nb::object table_of(std::span<const Finding> findings) {
+  constexpr size_t kColumns = 9;
+  Buffer<double> values;
+  values.reserve(findings.size() * kColumns);
+  for (const Finding& found : findings) {
+    values.insert(values.end(),
+                  {static_cast<double>(found.verdict), static_cast<double>(found.nearest), found.score, found.p_value,
+                   found.snr_db, static_cast<double>(found.row),
+                   found.is_scored() ? static_cast<double>(found.target) : -1, found.range_m, found.cross_range_m});
+  }
+  return to_numpy(std::move(values), {findings.size(), kColumns});
+}
+
+template <class T>
+nb::object predict_few(Held& held, const Profiles<T>& profiles) {
+  if (!held.session) held.session = std::make_shared<Session>(*held.model, DecisionOptions());
+  if (profiles.shape(1) != 1 && profiles.shape(1) != held.model->format.stored.channels) return nb::none();
+  std::vector<Finding> findings;
+  for (size_t row = 0; row < profiles.shape(0); ++row) {
+    // The general way gives an error its text.
+    if (!findings.emplace_back(held.session->predict(rows_of(profiles)[row])).is_scored()) return nb::none();
+  }
+  return table_of(findings);
+}
+
+template <class T>
+nb::object predict(const Held& held, const Profiles<T>& profiles, const std::optional<Codes>& recordings, size_t dwell,
+                   std::optional<double> reject_rate, double cell_m, nb::handle listener) {
+  const Decoder decoder = decoder_for(*held.model, profiles, cell_m);
+  const BasicView<const T> rows = rows_of(profiles);
+  require(!recordings || recordings->size() == rows.rows(), "X has {} rows, and groups has {}", rows.rows(),
+          recordings ? recordings->size() : 0);
+  return table_of(run_released(listener, [&](Monitor& monitor) {
+    Predictor predictor(*held.model, {reject_rate, dwell});
+    std::vector<Finding> findings;
+    Matrix decoded;
+    const size_t step = chunk_count(size_t{1} << 22, rows.columns());
+    for (size_t begin = 0; begin < rows.rows(); begin += step) {
+      monitor.progress("predicting", begin, rows.rows());
+      const ConstView piece =
+          amplitudes_of(rows.slice(begin, std::min(begin + step, rows.rows())), decoder, decoded, begin);
+      predictor.predict_profiles(
+          piece, [&](size_t row) { return recordings ? std::to_string(recordings->data()[row]) : ""; }, findings);
+    }
+    monitor.progress("predicting", rows.rows(), rows.rows());
+    return findings;
+  }));
+}
+
+template <class T>
+void bind_for(nb::class_<Held>& model) {
+  model.def("predict_few", predict_few<T>, nb::arg().noconvert())
+      .def("predict", predict<T>, nb::arg().noconvert(), nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg(),
+           nb::arg())
+      .def_static(
+          "train",
+          [](const Profiles<T>& profiles, const Named& labels, const Named& groups, const nb::dict& given,
+             nb::handle listener) {
+            const TrainOptions options = train_options(given);
+            const Encoding encoding = encoding_from(given);
+            double cell_m = 0;
+            take(given, "cell_m", cell_m);
+            const Decoder decoder(encoding, {profiles.shape(2), profiles.shape(1)}, std::is_same_v<T, Complex>, cell_m);
+            return run_released(listener, [&](Monitor& monitor) {
+              return Held(train(dataset_of(profiles, decoder, encoding, labels, groups), options, monitor));
+            });
+          },
+          nb::arg().noconvert(), nb::arg(), nb::arg(), nb::arg(), nb::arg())
+      .def(
+          "calibrated",
+          [](const Held& held, const Profiles<T>& profiles, const Named& labels, const Named& groups,
+             nb::handle listener) {
+            const Decoder decoder = decoder_for(*held.model, profiles);
+            return run_released(listener, [&](Monitor& monitor) {
+              return Held(recalibrate(*held.model,
+                                      dataset_of(profiles, decoder, held.model->format.encoding, labels, groups), {},
+                                      monitor));
+            });
+          },
+          nb::arg().noconvert(), nb::arg(), nb::arg(), nb::arg())
+      .def(
+          "embed",
+          [](const Held& held, const Profiles<T>& profiles, nb::handle listener) {
+            const Decoder decoder = decoder_for(*held.model, profiles);
+            Matrix features = run_released(listener, [&](Monitor&) {
+              Matrix decoded;
+              return held.model->detector->embed_or_nan(amplitudes_of(rows_of(profiles), decoder, decoded));
+            });
+            const Shape shape{features.rows(), features.columns()};
+            return to_numpy(std::move(features), shape);
+          },
+          nb::arg().noconvert(), nb::arg());
+}
+
+void bind_scenes(nb::class_<Held>& model) {
+  model.def_static("train_on_scenes", [](const nb::list& sources, const nb::dict& given, nb::handle listener) {
+    const commands::DataFiles files = data_files(sources, given);
+    const TrainOptions options = train_options(given);
+    return run_released(listener, [&](Monitor& monitor) {
+      Dataset data = files.read_labelled(monitor);
+      require_scene_geometry(data);
+      require(uses_angles(options), "the recipe {} takes one target a profile; use Recognizer", options.recipe);
+      return Held(train(std::move(data), options, monitor));
+    });
+  });
+  model.def("separate", [](const Held& held, const nb::list& sources, const nb::dict& given, nb::handle listener) {
+    const commands::DataFiles files = data_files(sources, given).for_model(*held.model);
+    DecisionOptions decision;
+    take(given, "reject_rate", decision.reject_rate);
+    const auto [findings, rate] = run_released(listener, [&](Monitor& monitor) {
+      const Dataset data = files.open(monitor)->read_all();
+      std::vector<Finding> found = Predictor(*held.model, decision).predict(data, monitor);
+      const double share = data.has_true_targets || data.labels.any()
+                               ? SceneOutcomes(held.model->classes, data, found).tally().rate()
+                               : NAN;
+      return std::pair(std::move(found), share);
+    });
+    return std::pair(table_of(findings), rate);
+  });
+}
+
+}  // namespace
+
+void bind_models(nb::module_& module) {
+  nb::class_<Named>(module, "Named").def(nb::init<std::vector<std::string>, Codes>());
+  module.def("canonical_name", [](const std::string& name) { return canonical_name(name); });
+  nb::class_<Held> model(module, "Model");
+  model
+      .def_static(
+          "load", [](const Path& path) { return Held(load_model(path)); }, nb::call_guard<nb::gil_scoped_release>())
+      .def(
+          "save", [](const Held& held, const Path& path) { save_model(*held.model, path); },
+          nb::call_guard<nb::gil_scoped_release>())
+      .def("__getstate__",
+           [](const Held& held) {
+             const std::string bytes = model_to_bytes(*held.model);
+             return nb::bytes(bytes.data(), bytes.size());
+           })
+      .def("__setstate__",
+           [](Held& held, const nb::bytes& bytes) {
+             new (&held) Held(model_from_bytes(std::as_bytes(std::span(bytes.c_str(), bytes.size()))));
+           })
+      .def("describe", [](const Held& held) { return report::describe_model(*held.model).text(); })
+      .def_prop_ro("classes", [](const Held& held) { return held.model->classes; })
+      .def_prop_ro("options", [](const Held& held) { return held.model->options; })
+      .def_prop_ro("width", [](const Held& held) { return held.model->format.stored.size(); })
+      .def_prop_ro("separates_targets", [](const Held& held) { return held.model->scene_detector != nullptr; })
+      .def_prop_ro("settings", [](const Held& held) {
+        const auto& [encoding, stored, grid, geometry] = held.model->format;
+        nb::dict settings;
+        settings["recipe"] = held.model->recipe;
+        settings["reject_rate"] = held.model->reject_rate;
+        settings["scale"] = std::string(name_of(encoding.scale));
+        settings["domain"] = std::string(name_of(encoding.domain));
+        if (encoding.gate) settings["gate"] = std::pair(encoding.gate->begin, encoding.gate->end);
+        if (grid.cell_m > 0) settings["cell_m"] = grid.cell_m;
+        return settings;
+      });
+  bind_for<float>(model);
+  bind_for<Complex>(model);
+  bind_scenes(model);
+}
+
+}  // namespace hrrp::python

@@ -1,0 +1,89 @@
+"""Reads the files that the command line reads."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hrrp import _core
+from hrrp._arrays import Array, as_numbers, name_of
+from hrrp._listener import Listener
+
+Path = str | os.PathLike[str]
+Source = Path | Mapping[str, ArrayLike]
+
+_READ_OPTIONS = {
+    *("profiles", "labels", "label_pattern", "groups", "axes", "channels"),
+    *("where", "known", "unknown", "scale", "domain", "gate", "cell_m", "range_m", "slope"),
+}
+
+
+class Data(dict[str, Array]):
+    """Arrays under the standard names (X, y, group, ...), which are attributes too."""
+
+    def __getattr__(self, name: str) -> Array:
+        if name not in self:
+            raise AttributeError(f"there is no {name}, only {', '.join(self)}")
+        return self[name]
+
+
+def read(path: Source | Sequence[Source], **options: Any) -> Data:
+    """Reads files or folders as one data set, with profiles along range: amplitudes, or complex where they were.
+
+    The options are the command line's: profiles, labels, label_pattern, groups, axes, channels, where, known,
+    unknown, scale, domain, gate, cell_m, range_m and slope.
+    """
+    with Listener() as listener:
+        return from_core(_core.read(to_sources(path), read_options(options), listener))
+
+
+def read_variables(path: Path) -> Data:
+    """Every variable of one file, as it is stored."""
+    return from_core(_core.read_variables(path, Listener()))
+
+
+def from_core(arrays: Mapping[str, Any]) -> Data:
+    return Data(
+        (name, np.array(value[0], dtype=str).reshape(value[1]) if isinstance(value, tuple) else value)
+        for name, value in arrays.items()
+    )
+
+
+def to_sources(given: Source | Sequence[Source]) -> list[Any]:
+    items = [given] if isinstance(given, (str, os.PathLike, Mapping)) else list(given)
+    if not all(isinstance(item, (str, os.PathLike, Mapping)) for item in items):
+        raise ValueError("data is a path, or a mapping of arrays under the standard names, or a list of those")
+    return [
+        (f"arrays {number}", {name: _to_core(name, item[name]) for name in item}) if isinstance(item, Mapping) else item
+        for number, item in enumerate(items, 1)
+    ]
+
+
+def read_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    if unknown := options.keys() - _READ_OPTIONS:
+        raise TypeError(f"there is no option {min(unknown)}; there are {', '.join(sorted(_READ_OPTIONS))}")
+    return core_options(options)
+
+
+def core_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Takes a gate as a pair too, and one text where a list is wanted."""
+    result = dict(options)
+    if isinstance(gate := result.get("gate"), (tuple, list)):
+        result["gate"] = ":".join(map(str, gate))
+    for name in ("where", "known", "unknown", "methods"):
+        if (value := result.get(name)) is not None:
+            items = ([value] if name == "where" else value.split(",")) if isinstance(value, str) else value
+            result[name] = [str(item) for item in items]
+    return result
+
+
+def _to_core(name: str, values: ArrayLike) -> Any:
+    array = np.asarray(values)
+    if array.dtype.kind in "OSU":
+        return [name_of(value) for value in array.flat], array.shape
+    needs_double = array.dtype.kind != "c" and array.dtype != np.float32
+    return np.asarray(array, np.float64, order="C") if needs_double else as_numbers(array, name)

@@ -1,0 +1,70 @@
+#include "core/error.h"
+#include "hrrp/hrrp.h"
+#include "recognizer/model_file.h"
+#include "recognizer/session.h"
+
+namespace hrrp {
+namespace {
+
+Prediction prediction_of(const Finding& finding, const TrainedModel& model) {
+  return {finding.verdict, finding.label(model), finding.nearest_label(model),
+          finding.nearest, finding.score,        finding.p_value,
+          finding.snr_db,  finding.range_m,      finding.cross_range_m};
+}
+
+}  // namespace
+
+Model Model::load(const std::filesystem::path& path) { return Model(std::make_shared<TrainedModel>(load_model(path))); }
+Model Model::from_bytes(std::span<const std::byte> bytes) {
+  return Model(std::make_shared<TrainedModel>(model_from_bytes(bytes)));
+}
+
+const std::vector<std::string>& Model::classes() const { return trained_->classes; }
+std::size_t Model::cells() const { return trained_->format.stored.cells; }
+std::size_t Model::channels() const { return trained_->format.stored.channels; }
+bool Model::separates_targets() const { return trained_->scene_detector != nullptr; }
+
+struct Workspace::State {
+  template <class Value>
+  Prediction predict(std::span<const Value> profile) {
+    return prediction_of(session ? session->predict(profile) : Finding(), *model);
+  }
+
+  std::shared_ptr<const TrainedModel> model;
+  std::optional<Session> session;
+  std::optional<SceneSession> scenes;
+  std::vector<Prediction> targets;
+};
+
+Workspace::Workspace(Model model, const WorkspaceOptions& options) : state_(std::make_unique<State>()) {
+  const TrainedModel& trained = *(state_->model = std::move(model.trained_));
+  const DecisionOptions decision{options.reject_rate, options.dwell};
+  if (trained.detector) state_->session.emplace(trained, decision);
+  if (trained.scene_detector) state_->scenes.emplace(trained, decision);
+}
+
+Workspace::Workspace(Workspace&& other) noexcept = default;
+Workspace& Workspace::operator=(Workspace&& other) noexcept = default;
+Workspace::~Workspace() = default;
+
+Prediction Workspace::predict(std::span<const float> profile) noexcept { return state_->predict(profile); }
+Prediction Workspace::predict(std::span<const std::complex<float>> profile) noexcept {
+  return state_->predict(profile);
+}
+
+void Workspace::start_recording() noexcept {
+  if (std::optional<Session>& session = state_->session) session->forget_dwell();
+}
+
+std::span<const Prediction> Workspace::separate(const MonopulseScene& scene) {
+  std::optional<SceneSession>& scenes = state_->scenes;
+  if (!scenes) fail("this model takes one target a profile, and no monopulse scene");
+  state_->targets.clear();
+  for (const Finding& finding :
+       scenes->separate(scene.sum, scene.diff, scene.range_m, scene.slope, scene.noise_power.value_or(NAN))) {
+    state_->targets.push_back(prediction_of(finding, *state_->model));
+  }
+  return state_->targets;
+}
+
+}  // namespace hrrp

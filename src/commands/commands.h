@@ -1,0 +1,95 @@
+#pragma once
+
+#include <optional>
+
+#include "commands/command.h"
+#include "experiment/comparison.h"
+#include "recognizer/decision.h"
+#include "recognizer/train_options.h"
+#include "report/table.h"
+#include "simulation/vehicles.h"
+
+namespace hrrp::commands {
+
+/// Simulates, trains and evaluates both halves of the product, and writes a report.
+struct Demo {
+  Path folder = "hrrp-demo";
+  std::uint64_t seed = 0;
+
+  void run(const Console& console) const;
+};
+
+/// Writes an .npz for each split.
+void write_splits(const simulation::Splits& splits, const Path& folder, const Console& console);
+
+struct Inspect {
+  DataFiles data;  ///< Or one model.
+  bool json = false;
+  Path report;
+
+  void run(const Console& console) const;
+};
+
+struct Convert {
+  DataFiles data;
+  Path output;
+  bool as_is = false;  ///< Copies one file's variables without reading them as profiles.
+
+  void run(const Console& console) const;
+};
+
+struct Train {
+  DataFiles data;
+  TrainOptions options;
+  Path output;
+
+  void run(const Console& console) const;
+};
+
+struct Calibrate {
+  Path model;
+  DataFiles data;
+  std::optional<double> reject_rate;
+  Path output;
+
+  void run(const Console& console) const;
+};
+
+struct Predict {
+  Path model;
+  DataFiles data;  ///< "-" is standard input.
+  DecisionOptions decision;
+  Path output;
+  bool explain = false;
+  std::string stream_format = "text";  ///< Of standard input: text, float32 or complex64.
+
+  void run(const Console& console) const;
+};
+
+struct Evaluate {
+  Path model;
+  DataFiles data;
+  DecisionOptions decision;
+  std::vector<std::string> by;
+  bool json = false;
+  Path report;
+
+  void run(const Console& console) const;
+};
+
+struct Compare {
+  DataFiles data;
+  DataFiles test;            ///< Its options are not used: it is read as `data` is.
+  std::vector<Path> scores;  ///< Of the user's own methods.
+  ComparisonOptions options;
+  Path folder;
+
+  void run(const Console& console) const;
+
+  /// The two ends of `run`, for a caller that runs the cells itself. The second returns results.csv.
+  Comparison plan(Monitor& monitor) const;
+  report::Table finish(const Comparison& comparison, const Console& console) const;
+  std::vector<Result> own_results(const Comparison& comparison) const;
+};
+
+}  // namespace hrrp::commands

@@ -1,0 +1,91 @@
+#include <iostream>
+
+#include "commands/commands.h"
+#include "commands/prediction_table.h"
+#include "commands/profile_stream.h"
+#include "core/error.h"
+#include "core/text.h"
+#include "formats/csv_writer.h"
+#include "formats/registry.h"
+#include "recognizer/model_file.h"
+#include "recognizer/predictor.h"
+
+namespace hrrp::commands {
+namespace {
+
+// Text is written as it comes, and other formats at the end.
+class Output {
+ public:
+  Output(const Predict& command, const TrainedModel& model, const Console& console)
+      : path_(command.output),
+        console_(console),
+        is_text_(!is_array_path(path_)),
+        separator_(lower_case(path_.extension().string()) == ".tsv" ? '\t' : ','),
+        table_(model, command.explain, is_text_),
+        header_(csv_header(table_.arrays(), separator_)) {
+    if (is_text_ && !path_.empty()) file_.emplace(path_);
+  }
+
+  PredictionTable& table() { return table_; }
+
+  void flush() {
+    if (!is_text_) return;
+    const std::string text = std::exchange(header_, "") + csv_lines(table_.arrays(), 0, table_.lines(), separator_);
+    table_.clear();
+    if (file_) {
+      file_->append(text);
+    } else {
+      console_.print(text);
+    }
+  }
+
+  void finish() {
+    if (file_) file_->commit();
+    if (!is_text_) write_arrays(path_, table_.arrays());
+  }
+
+ private:
+  Path path_;
+  const Console& console_;
+  bool is_text_;
+  char separator_;
+  PredictionTable table_;
+  std::string header_;
+  std::optional<OutputFile> file_;
+};
+
+void answer_stream(const Predict& command, const TrainedModel& model, Output& output, Monitor& monitor) {
+  require(command.output.empty(),
+          "answers to standard input go to standard output as they come; redirect that in place of -o");
+  const ReadOptions options = with_model_encoding(command.data.for_model(model).options);
+  require(options.where.empty() && !options.cell_m, "standard input takes neither --where nor --cell-m");
+  Session session(model, command.decision);
+  ProfileStream stream(std::cin, command.stream_format, session, monitor);
+  output.flush();
+  for (size_t row = 0; const std::optional<Finding> finding = stream.next(); ++row) {
+    output.table().add(*finding, row, "", row);
+    output.flush();
+  }
+}
+
+}  // namespace
+
+void Predict::run(const Console& console) const {
+  if (!output.empty()) data.require_apart(output, {model});
+  if (is_array_path(output)) require_writable(output);
+  const TrainedModel trained = load_model(model);
+  Output sink(*this, trained, console);
+  if (data.paths == std::vector<Path>{"-"}) return answer_stream(*this, trained, sink, console.monitor);
+  Predictor predictor(trained, decision);
+  size_t done = 0;
+  data.for_model(trained).open(console.monitor)->for_each_piece("predicting", [&](const Dataset& piece) {
+    for (const Finding& finding : predictor.predict(piece)) {
+      sink.table().add(finding, done + finding.row, piece.files.name_at(finding.row), piece.file_rows[finding.row]);
+    }
+    done += piece.rows();
+    sink.flush();
+  });
+  sink.finish();
+}
+
+}  // namespace hrrp::commands

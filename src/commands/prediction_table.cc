@@ -1,0 +1,80 @@
+#include "commands/prediction_table.h"
+
+#include <cmath>
+
+#include "core/error.h"
+
+namespace hrrp::commands {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+}  // namespace
+
+PredictionTable::PredictionTable(const TrainedModel& model, bool explains, bool is_text)
+    : model_(model), explains_(explains), is_text_(is_text) {
+  require(!explains || model.bank.size() > 0, "--explain lists the nearest training rows, and this model keeps none");
+  add({}, 0, "", 0);  // Names the columns.
+  clear();
+}
+
+template <class Values>
+void PredictionTable::put(std::string_view name, typename Values::value_type value, size_t number) {
+  if (next_ == columns_.size()) {
+    columns_.emplace_back(number == 0 ? std::string(name) : fmt::format("neighbor{}_{}", number, name),
+                          Array{{0}, Values()});
+  }
+  Array& column = columns_[next_++].second;
+  std::get<Values>(column.values).push_back(std::move(value));
+  ++column.shape[0];
+}
+
+void PredictionTable::put_index(std::string_view name, std::optional<size_t> index, size_t number) {
+  if (is_text_) {
+    put<Texts>(name, index ? std::to_string(*index) : "", number);
+  } else {
+    put<Buffer<double>>(name, index ? static_cast<double>(*index) : Finding::kNone, number);
+  }
+}
+
+void PredictionTable::add(const Finding& finding, size_t row, const std::string& file, size_t file_row) {
+  next_ = 0;
+  put<Buffer<std::int64_t>>("row", static_cast<std::int64_t>(row));
+  put<Texts>("label", std::string(finding.label(model_)));
+  put<Texts>("nearest", std::string(finding.nearest_label(model_)));
+  put<Buffer<double>>("score", finding.score);
+  put<Buffer<double>>("p_value", finding.p_value);
+  if (model_.scene_detector) {
+    put_index("target", finding.is_scored() ? std::optional(finding.target) : std::nullopt);
+    put<Buffer<double>>("range_m", std::round(1e3 * finding.range_m) / 1e3);
+    put<Buffer<double>>("cross_range_m", std::round(1e3 * finding.cross_range_m) / 1e3);
+  }
+  put<Texts>("file", file);
+  put<Buffer<std::int64_t>>("file_row", static_cast<std::int64_t>(file_row));
+  put<Buffer<double>>("snr_db", std::round(10 * finding.snr_db) / 10);
+  for (size_t i = 0; explains_ && i < finding.neighbors.size(); ++i) {
+    const BankOrigin& bank = model_.bank;
+    const auto [distance, at] = finding.neighbors[i];
+    const bool found = std::isfinite(distance);
+    put<Texts>("file", found ? bank.file_names[bank.files[at]] : "", i + 1);
+    put_index("row", found ? std::optional(bank.rows[at]) : std::nullopt, i + 1);
+    put<Texts>("class", found ? model_.classes[bank.classes[at]] : "", i + 1);
+    put<Buffer<float>>("distance", found ? distance : NAN, i + 1);
+  }
+}
+
+std::vector<NamedArray> PredictionTable::arrays() const {
+  std::vector<NamedArray> arrays;
+  arrays.reserve(columns_.size());
+  for (const auto& [name, column] : columns_) arrays.push_back(named(name, column));
+  return arrays;
+}
+
+void PredictionTable::clear() {
+  for (auto& [name, column] : columns_) {
+    std::visit([](auto& values) { values.clear(); }, column.values);
+    column.shape[0] = 0;
+  }
+}
+
+}  // namespace hrrp::commands

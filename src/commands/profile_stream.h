@@ -1,0 +1,39 @@
+#pragma once
+
+#include <istream>
+#include <string>
+#include <vector>
+
+#include "core/monitor.h"
+#include "formats/csv_dialect.h"
+#include "recognizer/session.h"
+
+namespace hrrp::commands {
+
+/// Profiles that arrive one by one, as lines of text or as raw float32 or complex64, in constant memory.
+class ProfileStream {
+ public:
+  ProfileStream(std::istream& input, std::string format, Session& session, Monitor& monitor);
+
+  /// The decision for the next profile, or nothing at the end. One that cannot be read is invalid, with a warning.
+  std::optional<Finding> next();
+
+ private:
+  std::optional<Finding> next_line();
+  std::optional<Finding> next_record();
+  Finding decide_line(std::string_view line);
+  Finding decide(bool is_complex);
+
+  std::istream& input_;
+  std::string format_;
+  Session& session_;
+  Monitor& monitor_;
+  std::string line_;
+  size_t line_number_ = 0;
+  CsvDialect dialect_;
+  std::vector<std::string_view> fields_;
+  std::vector<float> reals_;
+  std::vector<Complex> complexes_;
+};
+
+}  // namespace hrrp::commands

@@ -1,0 +1,20 @@
+#include "commands/commands.h"
+#include "recognizer/model_file.h"
+#include "recognizer/recipes.h"
+#include "report/data_report.h"
+
+namespace hrrp::commands {
+
+void Train::run(const Console& console) const {
+  TrainOptions chosen = options;
+  chosen.classes = data.classes;
+  chosen.validate();
+  data.require_apart(output);
+  DataFiles files = data;
+  files.options.wants_angles = uses_angles(chosen);
+  const TrainedModel model = train(files.read_labelled(console.monitor), chosen, console.monitor);
+  save_model(model, output);
+  console.print(report::describe_model(model).text() + "\nWrote " + output.string() + ".\n");
+}
+
+}  // namespace hrrp::commands

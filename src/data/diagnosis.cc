@@ -1,0 +1,102 @@
+#include "data/diagnosis.h"
+
+#include <fmt/format.h>
+
+#include <unordered_set>
+
+#include "core/random.h"
+#include "core/statistics.h"
+#include "core/text.h"
+#include "signal/preprocessing.h"
+
+namespace hrrp {
+namespace {
+
+std::vector<size_t> sample_of_valid(const Dataset& data) {
+  std::vector<size_t> rows = evenly_spaced(all_rows(data.rows()), 256);
+  std::erase_if(rows, [&](size_t row) { return !is_valid_profile(data.amplitudes[row]); });
+  return rows;
+}
+
+double skewness(std::span<const float> values) {
+  const double centre = mean(values);
+  double sum = 0;
+  for (const float value : values) sum += (value - centre) * square(value - centre);
+  return sum / static_cast<double>(values.size()) / (std::pow(standard_deviation(values), 3) + 1e-300);
+}
+
+// The cells whose mean power is well above the median cell's, with a margin.
+std::optional<Gate> suggested_gate(const Dataset& data) {
+  const size_t cells = data.format.geometry.cells;
+  std::vector<double> powers(cells);
+  for (const size_t row : sample_of_valid(data)) {
+    const double peak = std::ranges::max(data.amplitudes[row]);
+    for (size_t i = 0; i < data.amplitudes.columns(); ++i) powers[i % cells] += square(data.amplitudes[row][i] / peak);
+  }
+  const double least = std::max(4 * median(powers), 1e-3 * powers[argmax(powers)]);
+  std::vector<size_t> loud = all_rows(cells);
+  std::erase_if(loud, [&](size_t cell) { return powers[cell] <= least; });
+  if (cells < 512 || loud.empty() || 5 * (loud.back() - loud.front()) > cells) return std::nullopt;
+  const size_t margin = std::max<size_t>((loud.back() - loud.front()) / 4, 8);
+  const size_t offset = data.format.encoding.gate.value_or(Gate{}).begin;
+  return Gate{offset + loud.front() - std::min(margin, loud.front()), offset + std::min(loud.back() + margin, cells)};
+}
+
+}  // namespace
+
+// Echoes stand out above a floor, so amplitudes are skewed upwards. Samples swing evenly about their mean.
+std::optional<std::string> doubt_about_values(const Dataset& data) {
+  const Encoding& encoding = data.format.encoding;
+  const std::vector<size_t> rows = sample_of_valid(data);
+  if (encoding.scale != Scale::linear || encoding.domain != Domain::range || rows.empty()) return std::nullopt;
+  std::vector<double> contrasts;
+  std::vector<double> skews;
+  std::vector<double> peaks;
+  std::vector<double> swings;
+  for (const size_t row : rows) {
+    const std::span<const float> values = data.amplitudes[row];
+    contrasts.push_back(standard_deviation(values) / mean(values));
+    skews.push_back(std::abs(skewness(values)));
+    peaks.push_back(std::ranges::max(values));
+    swings.push_back(peaks.back() - std::ranges::min(values));
+  }
+  if (median(contrasts) > 0.4 || median(contrasts) == 0) return std::nullopt;
+  if (median(skews) < 0.25) {
+    return "the values swing evenly about a large mean, like the samples of a signal: if they are dechirped samples, "
+           "give --domain beat";
+  }
+  if (median(peaks) < 200 && median(swings) > 15)
+    return "the values have the low contrast of decibels: if they are, give --scale db";
+  return std::nullopt;
+}
+
+std::vector<std::string> diagnose(const Dataset& data) {
+  std::vector<std::string> invalid;
+  std::vector<std::string> clipped;
+  std::vector<std::string> repeated;
+  std::unordered_set<std::uint64_t> seen;
+  for (size_t row = 0; row < data.rows(); ++row) {
+    const std::span<const float> values = data.amplitudes[row];
+    if (!is_valid_profile(values)) {
+      invalid.push_back(std::to_string(row));
+      continue;
+    }
+    if (std::ranges::count(values, std::ranges::max(values)) >= 3) clipped.push_back(std::to_string(row));
+    if (!seen.insert(fingerprint(std::as_bytes(values))).second) repeated.push_back(std::to_string(row));
+  }
+  std::vector<std::string> problems;
+  const auto add = [&](const std::vector<std::string>& rows, std::string_view what) {
+    if (!rows.empty()) problems.push_back(fmt::format("{} {}: {}", counted(rows.size(), "row"), what, listed(rows, 5)));
+  };
+  if (const std::optional<std::string> doubt = doubt_about_values(data)) problems.push_back(*doubt);
+  add(invalid, "empty (all zero) or not finite");
+  add(clipped, "clipped, with three or more cells at the very same peak");
+  add(repeated, "repeated from earlier");
+  if (const std::optional<Gate> gate = suggested_gate(data)) {
+    problems.push_back(fmt::format("the echo fills few of the {} cells; --gate {} would keep it and drop the rest",
+                                   with_commas(data.format.geometry.cells), gate->text()));
+  }
+  return problems;
+}
+
+}  // namespace hrrp

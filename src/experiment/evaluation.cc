@@ -1,0 +1,116 @@
+#include "experiment/evaluation.h"
+
+#include <map>
+
+#include "core/error.h"
+#include "core/statistics.h"
+#include "core/text.h"
+#include "openset/blocks.h"
+#include "recognizer/hold_out.h"
+#include "recognizer/predictor.h"
+
+namespace hrrp {
+namespace {
+
+// A file may hold one class after another, and each run is then a recording of its own. Short runs are no recordings.
+Dataset with_runs_as_groups(Dataset data, size_t dwell) {
+  struct Run {
+    size_t label;
+    std::string name;
+  };
+  std::map<std::string, Run> latest;
+  Labels runs;
+  size_t changes = 0;
+  for (size_t row = 0; row < data.rows(); ++row) {
+    const Run started{data.labels.codes()[row], std::to_string(row)};
+    Run& run = latest.try_emplace(recording_of(data, row), started).first->second;
+    if (run.label != started.label && started.label != Labels::kMissing) {
+      run = started;
+      ++changes;
+    }
+    runs.push_back(run.name);
+  }
+  require(
+      changes * dwell <= data.rows() / 2 && (changes == 0 || !data.groups.any() || changes * dwell <= data.rows() / 8),
+      "--dwell {} decides from consecutive profiles of one object, and the class changes {} within a recording in "
+      "these {} rows. Give the recordings with --groups, and their rows in time order",
+      dwell, counted(changes, "time"), with_commas(data.rows()));
+  data.groups = std::move(runs);
+  return data;
+}
+
+std::vector<Finding> predict_test(const TrainedModel& model, const Dataset& data, const DecisionOptions& options,
+                                  Monitor& monitor) {
+  Predictor predictor(model, options);
+  if (options.dwell == 1) return predictor.predict(data, monitor);
+  return predictor.predict(with_runs_as_groups(data, options.dwell), monitor);
+}
+
+// Rows from the training recordings are as near to the bank as its rows are to each other. So are new rows where
+// neighbours in time are not alike, but those do not also look more familiar than the held-out rows did.
+void warn_of_near_copies(const TrainedModel& model, const Evaluation& evaluation, Monitor& monitor) {
+  const size_t known = evaluation.outcomes.known_count();
+  const auto near = static_cast<size_t>(std::ranges::count_if(evaluation.outcomes.all(), [&](const Outcome& outcome) {
+    return evaluation.outcomes.is_known(outcome) &&
+           evaluation.findings[outcome.row].neighbors[0].distance <= model.bank.spacing;
+  }));
+  std::vector<double> p_values;
+  for (const Outcome& outcome : evaluation.outcomes.all()) {
+    if (evaluation.outcomes.is_known(outcome)) p_values.push_back(evaluation.findings[outcome.row].p_value);
+  }
+  const bool is_held_out = model.calibration.rule == Calibration::Rule::conformal;
+  if (evaluation.copies > 0) {
+    monitor.warn(fmt::format("{} of {} test rows are copies of training rows, so the figures are too good",
+                             with_commas(evaluation.copies), with_commas(evaluation.findings.size())));
+  } else if (known >= 20 && model.bank.spacing > 0 && share(near, known) >= 0.42 &&
+             (!is_held_out || median(p_values) > 0.65)) {
+    monitor.warn(fmt::format(
+        "{:.0f}% of the known test rows are as near to a training row as neighbouring training rows are to each other. "
+        "If they are near copies from the same recordings, the figures are too good; split by recording",
+        100 * share(near, known)));
+  }
+}
+
+}  // namespace
+
+std::vector<size_t> recordings_or_blocks(const Dataset& data) {
+  if (data.groups.any()) return recordings_by_class(data);
+  const std::vector<size_t> valid = valid_rows(data.amplitudes);
+  if (valid.size() == data.rows()) return renumbered(find_blocks(data).of_row);
+  const std::vector<size_t> blocks = recordings_or_blocks(data.select(valid));
+  std::vector<size_t> all(data.rows());
+  for (size_t i = 0; i < valid.size(); ++i) all[valid[i]] = blocks[i];
+  return all;
+}
+
+std::vector<OpenSetMetrics> Evaluation::metrics_by(const Breakdown& breakdown) const {
+  std::vector<const Outcome*> of_row(findings.size());
+  for (const Outcome& outcome : outcomes.all()) of_row[outcome.row] = &outcome;
+  std::vector<OpenSetMetrics> results;
+  for (const Breakdown::Bin& bin : breakdown.bins) {
+    std::vector<Outcome> some;
+    for (const size_t row : bin.rows) {
+      if (of_row[row] != nullptr) some.push_back(*of_row[row]);
+    }
+    results.push_back(outcomes.metrics_of(some));
+  }
+  return results;
+}
+
+Evaluation::Evaluation(const TrainedModel& model, const Dataset& data, const DecisionOptions& options, Monitor& monitor)
+    : findings(predict_test(model, data, options, monitor)),
+      outcomes(model.classes, data.labels, findings),
+      metrics(outcomes.metrics()),
+      recordings_inferred(!data.groups.any()),
+      threshold(Decider(model, options).thresholds().threshold(options.dwell)),
+      dwell(options.dwell),
+      invalid_rows(static_cast<size_t>(std::ranges::count(findings, Verdict::invalid, &Finding::verdict))),
+      unlabelled_rows(data.rows() - invalid_rows - outcomes.all().size()),
+      copies(count_copies(model, findings)) {
+  const std::vector<size_t> numbers = recordings_or_blocks(data);
+  recordings = std::ranges::max(numbers) + 1;
+  std::tie(lowest, highest) = outcomes.intervals(numbers, Random(0));
+  warn_of_near_copies(model, *this, monitor);
+}
+
+}  // namespace hrrp

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "archive/bundle.h"
+#include "core/matrix.h"
+
+namespace hrrp {
+
+/// A support vector machine with the kernel exp(-gamma |x - v|^2). libsvm trains it; its sums are done here.
+class KernelMachine {
+ public:
+  /// One against one. Every class below `classes` must have a row.
+  static KernelMachine classifier(ConstView rows, std::span<const size_t> labels, size_t classes, double cost,
+                                  double gamma);
+  static KernelMachine one_class(ConstView rows, double nu, double gamma);
+
+  KernelMachine(const BundleReader& bundle, size_t columns, size_t classes);
+  void save(const BundleWriter& bundle) const;
+  size_t memory_bytes() const { return vectors_.values().size_bytes() + coefficients_.values().size_bytes(); }
+
+  /// The kernel of each row with each support vector.
+  void kernels(ConstView rows, Matrix& values) const;
+  /// These take one row of `kernels`. The first is for a one-class machine, and is positive inside the class.
+  double decision(std::span<const float> kernel_values) const;
+  size_t classify(std::span<const float> kernel_values, std::vector<size_t>& votes) const;
+
+ private:
+  struct Problem;
+  explicit KernelMachine(const Problem& problem);
+  void prepare();
+
+  double gamma_;
+  Matrix vectors_;               // One a column, class by class.
+  Matrix coefficients_;          // libsvm's layout: a row for each other class.
+  std::vector<double> offsets_;  // For each pair of classes.
+  std::vector<size_t> class_ends_;
+  Matrix scaled_lengths_;  // -|v|^2 / 2.
+};
+
+}  // namespace hrrp

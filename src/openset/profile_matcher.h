@@ -1,0 +1,76 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "archive/bundle.h"
+#include "neighbors/neighbor_index.h"
+#include "signal/cyclic_warp.h"
+
+namespace hrrp {
+
+/// Finds the training profiles nearest to a profile, each at its best cyclic shift of up to `shifts` cells.
+///
+/// Trying every shift of every row would cost too much. So a shortlist comes from an exact search among short
+/// sketches, blurred so that a small shift changes them little, and only the shortlist is matched in full.
+/// Where shifts are allowed, the best few are also tried at half cells, and stretched as a change of elevation would.
+class ProfileMatcher {
+ public:
+  static constexpr size_t kShortlist = 32;
+
+  struct Scratch {
+    NeighborIndex::Scratch search;
+    Matrix sketches;
+    Matrix looks;
+    Matrix moved;
+    std::vector<float> dots;
+  };
+
+  /// `profiles` are preprocessed: at unit length or zero, as cells x channels.
+  ProfileMatcher(Matrix profiles, Geometry geometry, size_t shifts);
+  ProfileMatcher(const BundleReader& bundle, Geometry geometry, size_t rows);
+  void save(const BundleWriter& bundle) const;
+
+  const Matrix& profiles() const { return profiles_; }
+  size_t shifts() const { return shifts_; }
+  size_t memory_bytes() const { return profiles_.values().size_bytes() + index_.memory_bytes(); }
+
+  /// `kShortlist` matches a query, nearest first, on the calling thread; any beyond the bank are infinitely far.
+  /// A row of `likenesses`, if given, gets the best match and then the mean of the best four, each fitted to the query.
+  void match(ConstView queries, Exclusion exclusion, std::span<Neighbor> matches, Scratch& scratch,
+             View likenesses = {}) const;
+  /// On all threads.
+  std::vector<Neighbor> match(ConstView queries, Exclusion exclusion = {}) const;
+
+ private:
+  // A training profile against one of the query's looks, at one shift.
+  struct Fit {
+    Neighbor match;
+    size_t look = 0;
+    size_t shift = 0;
+  };
+  // The query as it would be half a cell on, or slightly stretched, and the way back.
+  struct Look {
+    CyclicWarp there;
+    CyclicWarp back;
+  };
+
+  std::vector<Look> make_looks() const;
+  void take_looks(std::span<const float> query, Scratch& scratch) const;
+  void improve(Fit& fit, size_t look, size_t first_shift, size_t last_shift, Scratch& scratch) const;
+  void rank(std::span<const float> query, std::span<Neighbor> shortlist, Scratch& scratch,
+            std::span<float> likenesses) const;
+  void draw_likenesses(std::span<const Fit> fits, Scratch& scratch, std::span<float> likenesses) const;
+
+  Matrix profiles_;
+  Geometry geometry_;
+  size_t shifts_;
+  Matrix sketching_;  // Blurs and projects in one product.
+  NeighborIndex index_;
+  std::vector<Look> looks_ = make_looks();
+};
+
+/// log of the mean squared distance of the k nearest matches.
+double log_distance(std::span<const Neighbor> matches, size_t k);
+
+}  // namespace hrrp

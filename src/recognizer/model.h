@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "recognizer/detector.h"
+
+namespace hrrp {
+
+class SceneDetector;
+
+/// Where each row of a model's bank came from.
+struct BankOrigin {
+  std::vector<std::string> file_names;  ///< Never absolute paths.
+  std::vector<size_t> files;
+  std::vector<size_t> rows;
+  std::vector<size_t> classes;
+  /// The median distance from a row of the bank to its nearest other row.
+  double spacing = 0;
+
+  size_t size() const { return rows.size(); }
+};
+
+/// All that a prediction needs, and where it came from. Copies share the detector.
+struct TrainedModel {
+  std::string recipe;
+  std::vector<std::string> classes;
+  DataFormat format;
+
+  /// One of the two: for one target a profile, or for several.
+  std::shared_ptr<const Detector> detector;
+  std::shared_ptr<const SceneDetector> scene_detector;
+  Calibration calibration;  ///< Empty for a recipe that rejects nothing.
+  double reject_rate = 0;
+  /// False where the training profiles themselves look like noise, so that the look says nothing.
+  bool rejects_noise = false;
+  BankOrigin bank;
+
+  std::vector<size_t> class_rows;
+  std::vector<std::string> findings;
+  std::string version;
+  std::string options;
+  std::uint64_t data_hash = 0;
+
+  size_t memory_bytes() const;
+  /// What it holds of each training row: "profiles", "features", or nothing.
+  std::string_view bank_contents() const;
+  bool can_reject() const { return !calibration.scores.empty(); }
+};
+
+}  // namespace hrrp

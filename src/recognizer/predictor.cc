@@ -1,0 +1,120 @@
+#include "recognizer/predictor.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/parallel.h"
+#include "core/text.h"
+#include "recognizer/hold_out.h"
+
+namespace hrrp {
+
+Predictor::Predictor(const TrainedModel& model, const DecisionOptions& options) : model_(model), options_(options) {
+  if (model.detector) decider_.emplace(model, options);
+  if (model.scene_detector) scene_decider_.emplace(model, options);
+}
+
+void Predictor::predict_scenes(const Dataset& data, size_t begin, size_t end, std::vector<Finding>& findings) const {
+  constexpr size_t kChunk = 128;
+  std::vector<std::vector<Finding>> chunks(chunk_count(end - begin, kChunk));
+  parallel_chunks(end - begin, kChunk, [&](size_t first, size_t last) {
+    SceneDecider decider = *scene_decider_;
+    for (size_t row = begin + first; row < begin + last; ++row)
+      decider.decide(scene_row(data, row), row, chunks[first / kChunk]);
+  });
+  for (const std::vector<Finding>& chunk : chunks) findings.insert(findings.end(), chunk.begin(), chunk.end());
+}
+
+void Predictor::predict_profiles(ConstView amplitudes, const std::function<std::string(size_t)>& recording_of,
+                                 std::vector<Finding>& findings) {
+  if (!decider_) fail("this model separates the targets of monopulse scenes, and takes no plain profile");
+  const size_t first = findings.size();
+  for (size_t row = 0; row < amplitudes.rows(); ++row) findings.push_back({.row = first + row});
+  const std::vector<size_t> valid = valid_rows(amplitudes);
+  const std::vector<Assessment> assessments = model_.detector->assess_rows(amplitudes, valid);
+  Dwell single(1);
+  for (size_t i = 0; i < valid.size(); ++i) {
+    const size_t row = first + valid[i];
+    Dwell& dwell = options_.dwell == 1 ? single : dwells_.try_emplace(recording_of(row), options_.dwell).first->second;
+    findings[row] = decider_->decide(amplitudes[valid[i]], assessments[i], dwell);
+    findings[row].row = row;
+  }
+}
+
+std::vector<Finding> Predictor::predict(const Dataset& data, Monitor& monitor) {
+  const Geometry given = data.format.geometry;
+  const Geometry own = model_.format.geometry;
+  if (scene_decider_) {
+    require_scene_geometry(data);
+    scene_decider_->require_fit(data.format.grid.cell_m, data.angle_only);
+  }
+  require(given == own || scene_decider_, "the profiles have {} of {} cells, and the model takes {} of {}",
+          counted(given.channels, "channel"), given.cells, own.channels, own.cells);
+  constexpr size_t kBetweenReports = 16384;
+  std::vector<Finding> findings;
+  for (size_t begin = 0; begin < data.rows(); begin += kBetweenReports) {
+    monitor.progress("predicting", begin, data.rows());
+    const size_t end = std::min(begin + kBetweenReports, data.rows());
+    if (decider_)
+      predict_profiles(
+          data.amplitudes.slice(begin, end), [&](size_t row) { return recording_of(data, row); }, findings);
+    if (scene_decider_) predict_scenes(data, begin, end, findings);
+  }
+  monitor.progress("predicting", data.rows(), data.rows());
+  return findings;
+}
+
+std::string recording_of(const Dataset& data, size_t row) {
+  const std::string& file = data.files.name_at(row);
+  const std::string& group = data.groups.name_at(row);
+  if (!data.one_profile_a_file) return file + '\n' + group;
+  return Path(file).parent_path().string() + '\n' + group;
+}
+
+size_t count_copies(const TrainedModel& model, std::span<const Finding> findings) {
+  const double reach = std::max(0.1 * model.bank.spacing, 1e-6);
+  return static_cast<size_t>(
+      std::ranges::count_if(findings, [&](const Finding& finding) { return finding.neighbors[0].distance <= reach; }));
+}
+
+TrainedModel recalibrate(TrainedModel model, Dataset data, std::optional<double> reject_rate, Monitor& monitor) {
+  require(model.can_reject(), "the recipe {} rejects nothing, so it has no threshold to reset", model.recipe);
+  std::vector<std::string> strangers;
+  for (const std::string& name : data.labels.names()) {
+    if (std::ranges::count(model.classes, name) == 0) strangers.push_back(name);
+  }
+  if (!strangers.empty())
+    monitor.warn(fmt::format("left out the classes that the model does not know: {}", listed(strangers)));
+  std::vector<size_t> rows = all_rows(data.rows());
+  std::vector<bool> holds_stranger(data.rows());
+  for (const TrueTarget& target : data.true_targets) {
+    if (std::ranges::count(model.classes, target.label) == 0) holds_stranger[target.row] = true;
+  }
+  std::erase_if(rows, [&](size_t row) {
+    return holds_stranger[row] || std::ranges::count(strangers, data.labels.name_at(row)) > 0;
+  });
+  data.keep(rows);
+
+  const std::vector<Finding> findings = Predictor(model, {}).predict(data, monitor);
+  const size_t copies = count_copies(model, findings);
+  require(10 * copies <= findings.size(),
+          "{} of these {} profiles are training rows, which would set the threshold far too low; give new recordings",
+          with_commas(copies), with_commas(findings.size()));
+  const std::vector<size_t> recordings = recordings_by_class(data);
+  Calibration calibration;
+  for (const Finding& finding : findings) {
+    if (!finding.is_scored()) continue;
+    calibration.scores.push_back(finding.score);
+    calibration.blocks.push_back(recordings[finding.row]);
+  }
+  calibration.blocks = renumbered(calibration.blocks);
+  model.reject_rate = reject_rate.value_or(model.reject_rate);
+  require_enough_scores(calibration.scores.size(), model.reject_rate);
+  std::erase_if(model.findings, [](const std::string& line) { return line.starts_with("The threshold"); });
+  model.findings.push_back(
+      fmt::format("The threshold was reset from {}.", counted(calibration.scores.size(), "new known profile")));
+  model.calibration = std::move(calibration);
+  return model;
+}
+
+}  // namespace hrrp

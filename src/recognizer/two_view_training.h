@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/monitor.h"
+#include "recognizer/detector.h"
+#include "recognizer/train_options.h"
+
+namespace hrrp {
+
+/// Chooses the matching, trains the networks, and fits the fusion and the calibration to held-out blocks.
+FittedDetector fit_two_view(const Dataset& data, const TrainOptions& options, Monitor& monitor);
+
+}  // namespace hrrp

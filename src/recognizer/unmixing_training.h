@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/monitor.h"
+#include "recognizer/scene_detector.h"
+#include "recognizer/train_options.h"
+
+namespace hrrp {
+
+inline constexpr size_t kUnmixingEpochs = 8;
+
+/// Trains both networks on mixtures of the recordings, and calibrates on mixtures of recordings that they never saw.
+FittedSceneDetector fit_unmixing(const Dataset& data, const TrainOptions& options, Monitor& monitor);
+
+}  // namespace hrrp

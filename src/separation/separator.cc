@@ -1,0 +1,137 @@
+#include "separation/separator.h"
+
+#include "core/statistics.h"
+#include "kernels/vector.h"
+
+namespace hrrp {
+namespace {
+
+// Noise passes this in one cell of 22,000.
+constexpr float kStandingPower = 10;
+constexpr size_t kChannels = 4;
+
+size_t longest_gap(const TargetScale& scale) { return std::max(scale.gap, 3 * scale.longest / 5); }
+
+// From 0 at 35 dB under the peak to 1 at the peak.
+float level(float power, float peak) { return std::clamp(1 + std::log(power / peak + 1e-9F) / 8, 0.0F, 2.0F); }
+
+}  // namespace
+
+nn::Extent Separator::picture_extent(const TargetScale& scale) {
+  return {std::max<size_t>((7 * scale.longest / 4 + 7) / 8 * 8, 16), kChannels};
+}
+
+size_t Separator::start(const Scene& scene, const TargetScale& scale) {
+  given_ = &scene;
+  scene_ = scene;
+  scale_ = &scale;
+  standing_.clear();
+  runs_.clear();
+  for (size_t cell = 0; cell < scene.cells(); ++cell) {
+    if (scene.powers[cell] > kStandingPower) standing_.push_back(cell);
+  }
+  for (size_t begin = 0, end = 1; end <= standing_.size(); ++end) {
+    if (end < standing_.size() && standing_[end] - standing_[end - 1] <= longest_gap(scale)) continue;
+    const bool has_strong = std::ranges::any_of(std::span(standing_).subspan(begin, end - begin),
+                                                [&](size_t cell) { return scene.powers[cell] > kStrongPower; });
+    if (has_strong && end - begin >= std::min<size_t>(3, scale.shortest)) runs_.push_back({begin, end});
+    begin = end;
+  }
+  return runs_.size();
+}
+
+// Far above the training targets' SNR, sidelobes and faint scatterers appear that no mixture had. So a loud block is
+// turned down, as if the noise were higher.
+void Separator::take_block(CellRun run) {
+  const size_t margin = longest_gap(*scale_) / 2;
+  const size_t first = standing_[run.begin];
+  block_ = {first - std::min(margin, first), std::min(standing_[run.end - 1] + 1 + margin, given_->cells())};
+  const float peak = kernels::finite_maximum(std::span(given_->powers).subspan(block_.begin, block_.size()));
+  gain_ = std::min(1.0F, static_cast<float>(3 * std::clamp(scale_->usual_peak, 500.0, 5000.0)) / peak);
+  block_cells_.clear();
+  for (size_t cell = block_.begin; cell < block_.end; ++cell) {
+    scene_.sum[cell] = std::sqrt(gain_) * given_->sum[cell];
+    scene_.offset[cell] = std::sqrt(gain_) * given_->offset[cell];
+    scene_.powers[cell] = gain_ * given_->powers[cell];
+    if (scene_.powers[cell] > kStandingPower) block_cells_.push_back(cell);
+  }
+}
+
+void Separator::open(size_t block) {
+  take_block(runs_[block]);
+  guesses_ = search_.run(scene_, block_cells_, *scale_);
+  for (size_t abreast = 1; abreast <= kMostAbreast; ++abreast) {
+    unmixer_.run(scene_, block_, std::span(guess(abreast).bearings).first(abreast), *scale_, powers_[abreast - 1]);
+  }
+}
+
+std::span<const float> Separator::powers(const Candidate& candidate) const {
+  return powers_[candidate.abreast - 1][candidate.index].subspan(candidate.cells.begin - block_.begin,
+                                                                 candidate.cells.size());
+}
+
+bool Separator::is_audible(const Candidate& candidate) const {
+  return kernels::finite_maximum(powers(candidate)) > kStrongPower;
+}
+
+double Separator::centre(const Candidate& candidate) const {
+  const Matrix& all = powers_[candidate.abreast - 1];
+  double total = 0;
+  double moment = 0;
+  for (size_t cell = candidate.cells.begin; cell < candidate.cells.end; ++cell) {
+    const float own = all[candidate.index][cell - block_.begin];
+    if (own <= kStandingPower) continue;
+    float shared = 0;
+    for (size_t target = 0; target < all.rows(); ++target) shared += all[target][cell - block_.begin];
+    const double weight = std::sqrt(std::sqrt(own)) * square(own / shared);
+    total += weight;
+    moment += weight * static_cast<double>(cell);
+  }
+  return moment / total;
+}
+
+void Separator::draw(const Candidate& candidate, std::span<float> picture) const {
+  const Matrix& all = powers_[candidate.abreast - 1];
+  const float peak = kernels::finite_maximum(powers(candidate));
+  const size_t length = picture.size() / kChannels;
+  const auto place = static_cast<float>(bearing(candidate));
+  const auto reach = static_cast<float>(5 * scale_->step);
+  const size_t middle = round_to_size(centre(candidate));
+  std::ranges::fill(picture, 0.0F);
+  for (size_t i = 0; i < length; ++i) {
+    if (middle + i < candidate.cells.begin + length / 2 || middle + i >= candidate.cells.end + length / 2) continue;
+    const size_t cell = middle + i - length / 2;
+    float others = 0;
+    for (size_t target = 0; target < all.rows(); ++target)
+      others += target == candidate.index ? 0 : all[target][cell - block_.begin];
+    const std::span<float> values = picture.subspan(i * kChannels, kChannels);
+    values[0] = level(all[candidate.index][cell - block_.begin], peak);
+    values[1] = others > 0 ? level(others, peak) : 0;
+    if (scene_.powers[cell] < 4) continue;
+    const Complex ratio = scene_.ratio(cell);
+    values[2] = values[0] * std::clamp((ratio.real() - place) / reach, -1.5F, 1.5F);
+    values[3] = values[0] * std::min(std::abs(ratio.imag()) / reach, 1.5F);
+  }
+}
+
+size_t Separator::find_cuts(const Candidate& candidate, std::array<size_t, kMostCuts>& cuts) {
+  const std::span<const float> own = powers(candidate);
+  const CellRun extent = extent_of(own);
+  const size_t least = std::max<size_t>(7 * scale_->shortest / 10, 2);
+  if (extent.size() < 3 * scale_->shortest / 2 || extent.size() <= 2 * least) return 0;
+  const size_t reach = std::clamp<size_t>(scale_->shortest / 10, 1, least - 1);
+  loudness_.resize(extent.size() - 2 * least);
+  for (size_t i = 0; i < loudness_.size(); ++i)
+    loudness_[i] = kernels::sum(own.subspan(extent.begin + least + i - reach, 2 * reach + 1));
+  size_t count = 0;
+  while (count < cuts.size()) {
+    const size_t quietest = argmin(loudness_);
+    if (std::isinf(loudness_[quietest])) break;
+    cuts[count++] = candidate.cells.begin + extent.begin + least + quietest;
+    for (size_t i = quietest - std::min(quietest, 2 * reach); i <= quietest + 2 * reach && i < loudness_.size(); ++i)
+      loudness_[i] = HUGE_VALF;
+  }
+  return count;
+}
+
+}  // namespace hrrp

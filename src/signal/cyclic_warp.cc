@@ -1,0 +1,41 @@
+#include "signal/cyclic_warp.h"
+
+#include <array>
+
+#include "signal/interpolation.h"
+
+namespace hrrp {
+
+CyclicWarp::CyclicWarp(Geometry geometry, double stretch, double offset)
+    : channels_(geometry.channels), weights_(4, geometry.size()) {
+  const auto cells = static_cast<double>(geometry.cells);
+  for (size_t i = 0; i < geometry.size(); ++i) {
+    const size_t cell = i / channels_;
+    const double place = 1.5 * cells + (static_cast<double>(cell) - cells / 2) * stretch + offset;
+    for (size_t tap = 0; tap < weights_.rows(); ++tap) {
+      std::array<float, 4> impulse{};
+      impulse[tap] = 1;
+      weights_[tap][i] = interpolate(impulse, 1 + place - std::floor(place));
+    }
+    const size_t source = (static_cast<size_t>(place) - 1) % geometry.cells * channels_ + i % channels_;
+    const bool wraps = source + 3 * channels_ >= geometry.size();
+    if (runs_.empty() || wraps || runs_.back().source + (i - runs_.back().begin) != source)
+      runs_.push_back({i, i, source});
+    ++runs_.back().end;
+  }
+}
+
+void CyclicWarp::apply(std::span<const float> profile, std::span<float> result) const {
+  for (const auto& [begin, end, source] : runs_) {
+    std::array<const float*, 4> taps{};
+    for (size_t tap = 0, at = source; tap < taps.size(); ++tap, at += channels_)
+      taps[tap] = &profile[at < profile.size() ? at : at - profile.size()];
+    float* __restrict target = &result[begin];
+    for (size_t i = 0; i < end - begin; ++i) {
+      target[i] = weights_[0][begin + i] * taps[0][i] + weights_[1][begin + i] * taps[1][i] +
+                  weights_[2][begin + i] * taps[2][i] + weights_[3][begin + i] * taps[3][i];
+    }
+  }
+}
+
+}  // namespace hrrp

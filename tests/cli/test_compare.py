@@ -1,0 +1,86 @@
+import subprocess
+import time
+import xml.etree.ElementTree as ET
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+METHODS = "ocsvm ae aae evm softmax openmax osrci gcpl rpl arpl arpl-cs ring nearest-profile auto"
+
+
+def test_every_method_runs_and_a_killed_run_resumes_to_the_same_table(program, aircraft):
+    command = [
+        "compare",
+        aircraft / "train.npz",
+        "--test",
+        aircraft / "test.npz",
+        "--seeds",
+        "1",
+        "--epochs",
+        "4",
+        "-o",
+    ]
+    program.run(*command, "alone")
+    results = pd.read_csv("alone/results.csv")
+    assert list(results.method.unique()) == METHODS.split()
+    assert len(results[results.score == "bdc"]) == 24
+    assert results.auroc.notna().all()
+
+    with subprocess.Popen([program.path, *command, "killed"]) as process:
+        while len(list(Path("killed/cells").glob("*.zip"))) < 3:
+            time.sleep(0.02)
+        process.kill()
+    assert not Path("killed/results.csv").exists()
+    assert "are already finished" in program.run(*command, "killed").stderr
+    assert Path("killed/results.csv").read_text() == Path("alone/results.csv").read_text()
+
+
+def test_cells_of_other_data_or_options_are_not_reused(program, rows):
+    def resumed(X, *options):
+        np.savez("in.npz", X=X, y=rows[1], group=rows[2])
+        return (
+            "already" in program.run("compare", "in.npz", "-o", "out", "--methods", "nearest-profile", *options).stderr
+        )
+
+    changed = rows[0].copy()
+    changed[7, 7] *= 2
+    assert [resumed(rows[0]), resumed(rows[0]), resumed(changed), resumed(rows[0], "--unknown", "An-26")] == [
+        False,
+        True,
+        False,
+        False,
+    ]
+
+
+def test_a_users_scores_join_the_table(program, aircraft):
+    given = aircraft / "model.hrrp", aircraft / "test.npz"
+    program.run("predict", *given, "-o", "mine.csv")
+    np.save("bare.npy", pd.read_csv("mine.csv").score)
+    options = ["--methods", "nearest-profile", "--seeds", 1, "--scores", "mine.csv", "--scores", "bare.npy"]
+    program.run("compare", aircraft / "train.npz", "--test", given[1], "-o", "out", *options)
+    results, expected = pd.read_csv("out/results.csv").set_index("method"), program.json("evaluate", *given)
+    assert results.auroc["bare"] == results.auroc["mine"] == pytest.approx(expected["auroc"])
+    assert results.macro_f1["mine"] == pytest.approx(expected["macro_f1"])
+    assert np.isnan(results.oscr["bare"])
+
+
+def test_scenes_are_compared_by_setting(program, vehicles):
+    tests = [vehicles / "overlap.npz", vehicles / "snr.npz"]
+    program.run("compare", vehicles / "train.npz", "--test", *tests, "-o", "out", "--seeds", 1, "--epochs", 3)
+    results = pd.read_csv("out/results.csv")
+    assert len(results) == 6 * (7 + 5)
+    assert results.groupby("method").rate.mean().idxmax() == "auto"
+
+
+def test_class_names_stay_text(program, rows):
+    names = ["<script>", "a&b_%", "客机"]
+    np.savez("in.npz", X=rows[0], y=np.array(names)[np.unique(rows[1], return_inverse=True)[1]])
+    program.run("train", "in.npz", "-o", "model.hrrp", "--recipe", "boundary", "--epochs", 15)
+    program.run("evaluate", "model.hrrp", "in.npz", "--report", "report.html")
+    assert "<script>" not in Path("report.html").read_text("utf-8")
+    for figure in ("confusion", "feature-map", "profiles"):
+        assert set(names) <= {element.text for element in ET.parse(f"report-files/{figure}.svg").iter()}
+    latex = Path("report-files/confusion-counts.tex").read_text("utf-8")
+    assert r"\textless{}script\textgreater{} & a\&b\_\% & 客机" in latex

@@ -1,0 +1,8 @@
+#include "formats/touchstone.h"
+
+#include "fuzz/fuzz.h"
+
+void parse(std::span<const std::byte> bytes) {
+  read_everything(
+      *hrrp::open_touchstone({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, 1 + bytes.size() % 2));
+}
