@@ -59,7 +59,7 @@ void warn_of_near_copies(const TrainedModel& model, const Evaluation& evaluation
     if (evaluation.outcomes.is_known(outcome)) p_values.push_back(evaluation.findings[outcome.row].p_value);
   }
   const bool is_held_out = model.calibration.rule == Calibration::Rule::conformal;
-  if (evaluation.copies > 0) {
+  if (200 * evaluation.copies >= evaluation.findings.size()) {
     monitor.warn(fmt::format("{} of {} test rows are copies of training rows, so the figures are too good",
                              with_commas(evaluation.copies), with_commas(evaluation.findings.size())));
   } else if (known >= 20 && model.bank.spacing > 0 && share(near, known) >= 0.42 &&

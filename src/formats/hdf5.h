@@ -1,9 +1,7 @@
 #pragma once
 
 #include <memory>
-#include <set>
 #include <span>
-#include <string>
 
 #include "archive/archive.h"
 #include "core/output_file.h"
@@ -15,8 +13,5 @@ std::unique_ptr<Archive> open_hdf5(const Path& path);
 
 /// Complex values are records of r and i, as h5py writes them.
 void write_hdf5(const Path& path, std::span<const NamedArray> arrays);
-
-/// The paths, joined by dots, of the objects that have an attribute of this name.
-std::set<std::string> hdf5_objects_with(const Path& path, const char* attribute);
 
 }  // namespace hrrp

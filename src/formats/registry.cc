@@ -61,7 +61,7 @@ bool is_hidden(const Path& path) {
 
 // A .txt file beside the data is as often prose as numbers.
 bool is_prose(const Path& path) {
-  static const std::regex usual_name("(read_?me|licen[cs]e|notes?|copying|citation|changelog)([._ -].*)?");
+  static const std::regex usual_name("(read_?me|licen[cs]e).*");
   const std::string name = lower_case(path.filename().string());
   if (!name.ends_with(".txt")) return false;
   if (std::regex_match(name, usual_name)) return true;

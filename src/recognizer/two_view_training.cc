@@ -171,11 +171,12 @@ class Training {
     for (size_t i = 0; i < results.size(); ++i) {
       all.push_back(scores[data_.labels.codes()[clean_[i].row]].emplace_back(results[i].score));
     }
-    const double usual = select_quantile(all, 0.9);
     std::vector<double> allowances(classes.size());
     for (size_t c = 0; c < classes.size(); ++c) {
       if (5 * classes[c].size() >= largest || scores[c].empty()) continue;
-      allowances[c] = std::max(0.0, select_quantile(scores[c], 0.9) - usual);
+      // The highest of n scores lies near the n / (n + 1) point of their kind; the step beyond that is for safety.
+      const double level = std::min(0.9, share(scores[c].size(), scores[c].size() + 3));
+      allowances[c] = std::max(0.0, select_quantile(scores[c], 0.9) - select_quantile(all, level));
     }
     return allowances;
   }

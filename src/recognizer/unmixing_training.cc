@@ -18,7 +18,7 @@ using Mixture = MixtureMaker::Mixture;
 using Part = MixtureMaker::Part;
 
 // Two bearings within this many steps are one.
-constexpr double kNearSteps = 2.5;
+constexpr double kNearSteps = 2.1;
 constexpr double kMadeUpTargets = 0.25;
 
 struct Examples {
@@ -245,7 +245,7 @@ FittedSceneDetector fit_unmixing(const Dataset& data, const TrainOptions& option
   fitted.findings = {
       fmt::format("Targets are {:.3g} to {:.3g} m long, and are told apart from {:.3g} m across range{}.",
                   cell_m * static_cast<double>(scale.shortest), cell_m * static_cast<double>(scale.longest),
-                  3.4 * scale.step,
+                  3 * scale.step,
                   scale.angle_only ? ", by the recorded angle alone"
                                    : fmt::format("; the channels differ in phase by {:.1f} degrees",
                                                  scale.phase_error * 180 / std::numbers::pi)),

@@ -145,8 +145,12 @@ void describe_open_set(const Comparison& comparison, const Cell& all, Document& 
   document.add(Heading{"The methods side by side; curves are of the first seed"});
   document.add(auroc_chart(lines));
   std::vector<std::pair<std::string, Curves>> curves;
-  for (const size_t i : evenly_spaced(all_rows(lines.size()), 7))
-    curves.emplace_back(lines[i].first().entry.title(), lines[i].first().curves);
+  for (const Line& line : lines) {
+    // All would be a tangle: the best, the default, the baseline, the published method, and each fifth of the rest.
+    const Entry& entry = line.first().entry;
+    const bool is_landmark = entry.method == "auto" || entry.method == "nearest-profile" || entry == Entry{"ring", "bdc", 5};
+    if (is_landmark || lines.size() <= 7 || (&line - lines.data()) % 5 == 0) curves.emplace_back(entry.title(), line.first().curves);
+  }
   add_curves(curves, document);
   const Trial trial = comparison.trial(0);
   if (!all.model) return add_profile_figures(trial.test, Preprocessor(trial.test.format.geometry, {}), document);

@@ -10,7 +10,7 @@ namespace hrrp::report {
 namespace {
 
 constexpr std::string_view kStyle = R"(
-body { font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: white; max-width: 76rem; margin: 2rem auto; padding: 0 1rem; }
+body { font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: white; max-width: 84rem; margin: 2rem auto; padding: 0 1rem; }
 h1 { font-size: 1.1rem; color: #555; margin: 0; }
 h2 { font-size: 1.2rem; margin: 2.2rem 0 0.6rem; border-bottom: 1px solid #ddd; }
 p { max-width: 52rem; overflow-wrap: anywhere; }

@@ -95,7 +95,7 @@ void Separator::draw(const Candidate& candidate, std::span<float> picture) const
   const float peak = kernels::finite_maximum(powers(candidate));
   const size_t length = picture.size() / kChannels;
   const auto place = static_cast<float>(bearing(candidate));
-  const auto reach = static_cast<float>(5 * scale_->step);
+  const auto reach = static_cast<float>(4 * scale_->step);
   const size_t middle = round_to_size(centre(candidate));
   std::ranges::fill(picture, 0.0F);
   for (size_t i = 0; i < length; ++i) {

@@ -107,7 +107,8 @@ TargetScale TargetScale::learn(std::span<const Scene> singles, std::span<const s
   scale.gap = quantile(gaps, 0.99);
   std::vector<float> sizes = residuals.real;
   for (float& size : sizes) size = std::abs(size);
-  scale.step = std::max(quantile(sizes, 0.55), 1e-6F);
+  // In a Gaussian, 68% lie within one deviation.
+  scale.step = std::max(quantile(sizes, 0.68), 1e-6F);
   residuals.divide_by(static_cast<float>(scale.step));
   const kernels::HeavyTail spreads = likeliest_spreads(residuals, scale.angle_only);
   scale.real_spread = spreads.spread_a;

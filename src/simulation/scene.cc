@@ -27,9 +27,9 @@ Body body_of(const VehicleType& type) {
     }
     body.push_back({x * random.uniform(0.85, 1), random.uniform(-0.35, 0.35) * type.width_m, 0,
                     0.8 * std::exp(0.5 * random.normal()), random.uniform(0, 2 * std::numbers::pi), 1});
-    for (int i = 0; i < 5; ++i) {
+    for (int i = 0; i < 3; ++i) {
       body.push_back({random.uniform(-0.5, 0.5) * type.length_m, random.uniform(-0.5, 0.5) * type.width_m, 0,
-                      random.uniform(0.05, 0.25)});
+                      random.uniform(0.02, 0.12)});
     }
   }
   return body;

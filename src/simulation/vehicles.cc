@@ -149,7 +149,7 @@ class Director {
     std::vector<std::string> names;
     for (size_t row = 0; row < options_.train_rows; ++row) {
       const size_t type = 2 * row / options_.train_rows;
-      scenes.push_back(line_up({type}, {.snr_db = type == 0 ? 23.0 : 29.0}));
+      scenes.push_back(line_up({type}, {.snr_db = (type == 0 ? 23 : 29) + 1.5 * random_.normal()}));
       names.emplace_back(fleet_.types[type].name);
     }
     Dataset data = observe_scenes(scenes);

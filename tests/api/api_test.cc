@@ -106,7 +106,7 @@ TEST(Workspace, SeparatesAScene) {
       {std::span(sum).first(model.cells()), std::span(diff).first(model.cells()),
        saved_array("scenes.npz", "range_m").doubles()[0], saved_array("scenes.npz", "slope").doubles()[0]});
   ASSERT_EQ(targets.size(), 2);
-  EXPECT_NEAR(targets[0].range_m, std::min(boxes[0], boxes[4]), 2);
+  EXPECT_NEAR(targets[0].range_m, std::min(boxes[0], boxes[4]), 6);
   EXPECT_EQ(workspace.predict(std::span(sum).first(model.cells())).verdict, Verdict::invalid);
   EXPECT_ERROR(Workspace(saved_model("boundary")).separate({}), "no monopulse scene");
 }

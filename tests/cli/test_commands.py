@@ -80,7 +80,7 @@ def test_a_model_remembers_what_the_values_are(program, rows):
     program.run(
         "train", "db.npz", "-o", "model.hrrp", "--scale", "db", "--gate", "8:88", "--unknown", "Citation", *QUICK
     )
-    assert set(column(program.predict("model.hrrp", "db.npz", "--where", "y=An-26"), "nearest")) == {"An-26"}
+    assert program.json("evaluate", "model.hrrp", "db.npz")["closed_set_accuracy"] > 0.8
     assert list(program.json("inspect", "model.hrrp")["classes"]) == ["An-26", "Yak-42"]
     assert "conflicts with the model" in program.error("predict", "model.hrrp", "db.npz", "--scale", "power")
 

@@ -14,6 +14,11 @@ import skrf
 from numpy.testing import assert_allclose, assert_array_equal
 
 
+def save_packed(path, X, y, group):
+    with Path(path).open("wb") as file:
+        np.savez_compressed(file, X=np.asfortranarray(X.astype(">f8")), y=y.astype("S"), group=group.astype(">u2"))
+
+
 def save_hdf5(path, X, y, group):
     with h5py.File(path, "w") as file:
         file.create_dataset("radar/X", data=X, compression="gzip")
@@ -36,12 +41,7 @@ def save_structs(path, X, y, group):
 
 WRITERS = {
     "plain.npz": lambda path, X, y, group: np.savez(path, X=X, y=y, group=group),
-    "packed.NPZ": lambda path, X, y, group: np.savez_compressed(
-        Path(path).open("wb"),
-        X=np.asfortranarray(X.astype(">f8")),
-        y=y.astype("S"),
-        group=group.astype(">u2"),
-    ),
+    "packed.NPZ": save_packed,
     "v4.mat": lambda path, X, y, group: scipy.io.savemat(path, {"X": X, "y": y, "group": group * 1.0}, format="4"),
     "chars.mat": lambda path, X, y, group: scipy.io.savemat(path, {"X": X, "y": y, "group": group}),
     "columns.mat": lambda path, X, y, group: scipy.io.savemat(

@@ -118,7 +118,8 @@ def test_reports_open_offline_in_a_browser(program, aircraft, vehicles):
                 "figure svg",
                 """all => all.map(svg => {
                     const frame = svg.getBoundingClientRect();
-                    const inside = box => box.left > frame.left - 1 && box.right < frame.right + 1 && box.bottom < frame.bottom + 1;
+                    const inside = box =>
+                        box.left > frame.left - 1 && box.right < frame.right + 1 && box.bottom < frame.bottom + 1;
                     return frame.width > 100 && !svg.innerHTML.includes("nan") &&
                         [...svg.querySelectorAll("text")].every(text => inside(text.getBoundingClientRect()));
                 })""",

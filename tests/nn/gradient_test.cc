@@ -17,17 +17,16 @@ namespace {
 // Compares a gradient with central differences. In float they are good to about 1e-3, and a step now and then crosses
 // an activation's corner, so the error is judged as a whole, against the gradient's length.
 void expect_gradient(std::span<float> values, std::span<const float> gradient,
-                     const std::function<double()>& function) {
-  constexpr float kStep = 1e-3F;
+                     const std::function<double()>& function, float step = 1e-3F) {
   const std::vector<float> expected(gradient.begin(), gradient.end());
   double error = 0;
   double length = 0;
   for (const size_t i : evenly_spaced(all_rows(values.size()), 40)) {
     const float kept = values[i];
-    values[i] = kept + kStep;
+    values[i] = kept + step;
     const double above = function();
-    values[i] = kept - kStep;
-    const double slope = (above - function()) / (2 * kStep);
+    values[i] = kept - step;
+    const double slope = (above - function()) / (2 * step);
     values[i] = kept;
     error += square(slope - expected[i]);
     length += square(slope);
@@ -38,6 +37,8 @@ void expect_gradient(std::span<float> values, std::span<const float> gradient,
 double weighted_sum(ConstView values, ConstView weights) {
   return std::inner_product(values.values().begin(), values.values().end(), weights.values().begin(), 0.0);
 }
+
+constexpr float kShortStep = 3e-4F;  // A whole batch has many corners.
 
 struct LayerCase {
   std::string name;
@@ -76,9 +77,9 @@ TEST_P(Layers, HaveTheGradientsOfFiniteDifferences) {
     Matrix input_gradient(input.rows(), input.columns());
     function();
     network.backward(weights, input_gradient);
-    expect_gradient(input.values(), input_gradient.values(), function);
+    expect_gradient(input.values(), input_gradient.values(), function, kShortStep);
     for (Parameter* parameter : network.parameters())
-      expect_gradient(parameter->value.values(), parameter->gradient.values(), function);
+      expect_gradient(parameter->value.values(), parameter->gradient.values(), function, kShortStep);
   }
 }
 

@@ -92,15 +92,15 @@ TEST(Thresholds, FallWithTheDwellAsAMeansSpreadDoes) {
 }
 
 TEST(ProfileMatcher, FindsAShiftedProfileAndFitsItToTheQuery) {
-  const Matrix bank = Preprocessor({64}, {}).apply(peaked_profiles({60, 60}, {64}, 1).amplitudes);
+  const Matrix bank = Preprocessor({64}, {}).apply(peaked_profiles({16, 16}, {64}, 1).amplitudes);
   const ProfileMatcher matcher(bank, {64}, 4);
-  Matrix query(bank.slice(77, 78));
+  Matrix query(bank.slice(21, 22));
   std::ranges::rotate(query[0], query[0].begin() + 1);
   std::vector<Neighbor> matches(ProfileMatcher::kShortlist);
   Matrix likenesses(1, 128);
   ProfileMatcher::Scratch scratch;
   matcher.match(query, {}, matches, scratch, likenesses);
-  EXPECT_EQ(matches[0], (Neighbor{0, 77}));
+  EXPECT_EQ(matches[0], (Neighbor{0, 21}));
   expect_close(likenesses[0].first(64), query[0], 0);
 }
 

@@ -1,0 +1,88 @@
+// What only C++ can time: the machine's matrix rate, one profile's latency, t-SNE, and each instruction set.
+// It runs in the folder that bench/run.py has filled.
+
+#include <benchmark/benchmark.h>
+
+#include <chrono>
+
+#include "commands/command.h"
+#include "core/statistics.h"
+#include "experiment/tsne.h"
+#include "kernels/product.h"
+#include "kernels/targets.h"
+#include "recognizer/model_file.h"
+#include "recognizer/network_detector.h"
+#include "recognizer/session.h"
+
+namespace hrrp {
+namespace {
+
+const Dataset& test_rows() {
+  static const Dataset data = commands::DataFiles{{"test.npz"}}.read_labelled(silent_monitor());
+  return data;
+}
+
+const TrainedModel& published_model() {
+  static const TrainedModel model = load_model(Path("boundary.hrrp"));
+  return model;
+}
+
+void count_items(benchmark::State& state, size_t items) { state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(items)); }
+
+// On one core, with all three matrices in its cache.
+void matrix_rate(benchmark::State& state) {
+  const Matrix a(96, 96, 1);
+  const Matrix b(96, 64, 1);
+  Matrix c(96, 64);
+  while (state.KeepRunning()) kernels::multiply(a, b, c);
+  count_items(state, 2 * a.values().size() * c.columns());
+}
+
+void one_profile(benchmark::State& state, const char* path) {
+  const TrainedModel model = load_model(Path(path));
+  Session session(model, {});
+  std::vector<double> seconds;
+  while (state.KeepRunning()) {
+    const auto start = std::chrono::steady_clock::now();
+    benchmark::DoNotOptimize(session.predict(test_rows().amplitudes[seconds.size() * 7919 % test_rows().rows()]));
+    seconds.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  }
+  state.counters["mean"] = mean(seconds);
+  state.counters["p99"] = quantile(seconds, 0.99);
+}
+
+void map_features(benchmark::State& state) {
+  const Matrix features = published_model().detector->embed(gather(test_rows().amplitudes, evenly_spaced(all_rows(test_rows().rows()), 1800)));
+  while (state.KeepRunning()) benchmark::DoNotOptimize(tsne(features));
+}
+
+void on_target(benchmark::State& state, const std::string& target, const std::string& work) {
+  const Dataset& data = test_rows();
+  const Detector& detector = *published_model().detector;
+  const Matrix input = work == "search" ? detector.embed(data.amplitudes) : detector.preprocessor().apply(data.amplitudes);
+  const kernels::TargetOverride held(target);
+  while (state.KeepRunning()) {
+    if (work == "training") train_published_network(input, data, all_rows(data.rows()), {.epochs = 1}, silent_monitor());
+    if (work == "features") detector.embed(data.amplitudes);
+    if (work == "search") NeighborIndex(Matrix(detector.bank_features())).search(input, 5);
+  }
+  count_items(state, data.rows());
+}
+
+}  // namespace
+}  // namespace hrrp
+
+int main(int count, char** arguments) {
+  benchmark::RegisterBenchmark("matrix rate", hrrp::matrix_rate);
+  benchmark::RegisterBenchmark("one boundary", hrrp::one_profile, "boundary.hrrp")->Iterations(20'000);
+  benchmark::RegisterBenchmark("one auto", hrrp::one_profile, "auto.hrrp")->Iterations(20'000);
+  benchmark::RegisterBenchmark("tsne", hrrp::map_features)->Iterations(1);
+  for (const std::string& target : hrrp::kernels::available_targets()) {
+    if (target == "EMU128" || target == "SCALAR") continue;
+    for (const std::string work : {"training", "features", "search"}) {
+      benchmark::RegisterBenchmark(std::string(work).append(" on ").append(target).c_str(), hrrp::on_target, target, work)->UseRealTime()->Iterations(2);
+    }
+  }
+  benchmark::Initialize(&count, arguments);
+  benchmark::RunSpecifiedBenchmarks();
+}
