@@ -27,7 +27,9 @@ const TrainedModel& published_model() {
   return model;
 }
 
-void count_items(benchmark::State& state, size_t items) { state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(items)); }
+void count_items(benchmark::State& state, size_t items) {
+  state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(items));
+}
 
 // On one core, with all three matrices in its cache.
 void matrix_rate(benchmark::State& state) {
@@ -52,17 +54,20 @@ void one_profile(benchmark::State& state, const char* path) {
 }
 
 void map_features(benchmark::State& state) {
-  const Matrix features = published_model().detector->embed(gather(test_rows().amplitudes, evenly_spaced(all_rows(test_rows().rows()), 1800)));
+  const Matrix features = published_model().detector->embed(
+      gather(test_rows().amplitudes, evenly_spaced(all_rows(test_rows().rows()), 1800)));
   while (state.KeepRunning()) benchmark::DoNotOptimize(tsne(features));
 }
 
 void on_target(benchmark::State& state, const std::string& target, const std::string& work) {
   const Dataset& data = test_rows();
   const Detector& detector = *published_model().detector;
-  const Matrix input = work == "search" ? detector.embed(data.amplitudes) : detector.preprocessor().apply(data.amplitudes);
+  const Matrix input =
+      work == "search" ? detector.embed(data.amplitudes) : detector.preprocessor().apply(data.amplitudes);
   const kernels::TargetOverride held(target);
   while (state.KeepRunning()) {
-    if (work == "training") train_published_network(input, data, all_rows(data.rows()), {.epochs = 1}, silent_monitor());
+    if (work == "training")
+      train_published_network(input, data, all_rows(data.rows()), {.epochs = 1}, silent_monitor());
     if (work == "features") detector.embed(data.amplitudes);
     if (work == "search") NeighborIndex(Matrix(detector.bank_features())).search(input, 5);
   }
@@ -80,7 +85,10 @@ int main(int count, char** arguments) {
   for (const std::string& target : hrrp::kernels::available_targets()) {
     if (target == "EMU128" || target == "SCALAR") continue;
     for (const std::string work : {"training", "features", "search"}) {
-      benchmark::RegisterBenchmark(std::string(work).append(" on ").append(target).c_str(), hrrp::on_target, target, work)->UseRealTime()->Iterations(2);
+      benchmark::RegisterBenchmark(std::string(work).append(" on ").append(target).c_str(), hrrp::on_target, target,
+                                   work)
+          ->UseRealTime()
+          ->Iterations(2);
     }
   }
   benchmark::Initialize(&count, arguments);

@@ -14,6 +14,9 @@ namespace {
 template <class Container>
 using ElementOf = typename std::decay_t<Container>::value_type;
 
+template <class T>
+using Owned = std::conditional_t<std::is_same_v<T, std::string>, std::vector<T>, Buffer<T>>;
+
 template <class Target>
 Target convert(const Array::Values& values) {
   using To = ElementOf<Target>;
@@ -93,15 +96,16 @@ Array Array::rows(size_t begin, size_t end) const {
   return part;
 }
 
-Array Array::permuted(std::span<const size_t> order) const {
+Array permuted(const NamedArray& array, std::span<const size_t> order) {
+  const Shape& shape = array.shape;
   Array result{gather(shape, order), {}};
-  if (shape.size() < 2 || element_count(shape) == 0) return {result.shape, values};
+  if (shape.size() < 2 || element_count(shape) == 0) return {result.shape, copy_of(array).values};
   Shape strides;
   for (const size_t axis : order) strides.push_back(element_count(std::span(shape).subspan(axis + 1)));
   const std::vector<size_t> within_row = offsets_of(std::span(result.shape).subspan(1), std::span(strides).subspan(1));
   std::visit(
-      [&](const auto& source) {
-        std::decay_t<decltype(source)> target(source.size());
+      [&]<class T>(std::span<const T> source) {
+        Owned<T> target(source.size());
         // Tiles of 64 rows by 8 values use each cache line whole, on both sides.
         parallel_chunks(result.shape[0], 64, [&](size_t begin, size_t end) {
           for (size_t first = 0; first < within_row.size(); first += 8) {
@@ -115,16 +119,22 @@ Array Array::permuted(std::span<const size_t> order) const {
         });
         result.values = std::move(target);
       },
-      values);
+      array.values);
   return result;
 }
 
-Array Array::from_column_major(Array array) {
-  if (std::ranges::count_if(array.shape, [](size_t size) { return size > 1; }) < 2) return array;
+Array from_column_major(NamedArray array) {
   std::ranges::reverse(array.shape);
   std::vector<size_t> order = all_rows(array.shape.size());
   std::ranges::reverse(order);
-  return array.permuted(order);
+  return permuted(array, order);
+}
+
+Array Array::permuted(std::span<const size_t> order) const { return hrrp::permuted(named("", *this), order); }
+
+Array Array::from_column_major(Array array) {
+  if (std::ranges::count_if(array.shape, [](size_t size) { return size > 1; }) < 2) return array;
+  return hrrp::from_column_major(named("", array));
 }
 
 Buffer<float> Array::floats() && {
@@ -141,7 +151,7 @@ Buffer<Complex> Array::complexes() && {
 
 Array copy_of(const NamedArray& array) {
   const auto copy = []<class T>(std::span<const T> values) -> Array::Values {
-    return std::conditional_t<std::is_same_v<T, std::string>, std::vector<T>, Buffer<T>>(values.begin(), values.end());
+    return Owned<T>(values.begin(), values.end());
   };
   return {array.shape, std::visit(copy, array.values)};
 }

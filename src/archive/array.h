@@ -56,6 +56,9 @@ struct NamedArray {
 };
 
 Array copy_of(const NamedArray& array);
+/// As the members of `Array`, for values that lie elsewhere.
+Array permuted(const NamedArray& array, std::span<const size_t> order);
+Array from_column_major(NamedArray array);
 
 NamedArray named(std::string name, ConstView matrix);
 NamedArray named(std::string name, const Array& array);

@@ -16,14 +16,17 @@ class Hdf5Archive final : public Archive {
       objects_.push_back(std::move(object));
     }
     for (const std::string& name : hdf5::attribute_names(file_)) {
-      if (find(name) == nullptr) declare(hdf5::describe_attribute(name, objects_.emplace_back(H5Aopen(file_, name.c_str(), H5P_DEFAULT)), file_bytes));
+      if (find(name) == nullptr)
+        declare(hdf5::describe_attribute(name, objects_.emplace_back(H5Aopen(file_, name.c_str(), H5P_DEFAULT)),
+                                         file_bytes));
     }
   }
 
  private:
   Array load(size_t index, size_t begin, size_t end) override {
     const hid_t object = objects_[index];
-    return H5Iget_type(object) == H5I_ATTR ? hdf5::read_attribute(object) : hdf5::read_rows(object, std::pair(begin, end));
+    return H5Iget_type(object) == H5I_ATTR ? hdf5::read_attribute(object)
+                                           : hdf5::read_rows(object, std::pair(begin, end));
   }
 
   hdf5::Handle file_;

@@ -148,7 +148,8 @@ std::vector<std::string> link_names(hid_t group, bool recursive) {
     if (link->type == H5L_TYPE_HARD) static_cast<std::vector<std::string>*>(found)->emplace_back(name);
     return 0;
   };
-  checked(recursive ? H5Lvisit(group, H5_INDEX_NAME, H5_ITER_INC, collect, &names) : H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &names));
+  checked(recursive ? H5Lvisit(group, H5_INDEX_NAME, H5_ITER_INC, collect, &names)
+                    : H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &names));
   return names;
 }
 
@@ -189,7 +190,8 @@ Array read_rows(hid_t data_set, std::optional<std::pair<size_t, size_t>> rows) {
   require_memory(static_cast<double>(element_count(shape)) * sizeof(float));
   const std::vector<hsize_t> sizes(shape.begin(), shape.end());
   const Handle wanted(H5Screate_simple(static_cast<int>(sizes.size()), sizes.data(), nullptr));
-  if (!shape.empty() && element_count(shape) > 0) checked(H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, sizes.data(), nullptr));
+  if (!shape.empty() && element_count(shape) > 0)
+    checked(H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, sizes.data(), nullptr));
   return fetch_array(Handle(H5Dget_type(data_set)), shape, [&](hid_t type, void* target) {
     return element_count(shape) == 0 ? 0 : H5Dread(data_set, type, wanted, stored, H5P_DEFAULT, target);
   });

@@ -15,7 +15,8 @@ namespace hrrp::hdf5 {
 
 template <class Status>
 Status checked(Status status) {
-  require(status >= 0, "the HDF5 library refused it: it is damaged, cut short, or compressed by a filter other than gzip");
+  require(status >= 0,
+          "the HDF5 library refused it: it is damaged, cut short, or compressed by a filter other than gzip");
   return status;
 }
 

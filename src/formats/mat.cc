@@ -40,13 +40,18 @@ std::span<matvar_t* const> children_of(const matvar_t& variable) {
 }
 
 template <class Stored>
-Array::Values copy_numbers(const matvar_t& variable, size_t count) {
+Array copy_numbers(const matvar_t& variable, const Shape& shape) {
+  const size_t count = element_count(shape);
   using Real =
       std::conditional_t<std::is_integral_v<Stored>, std::conditional_t<(sizeof(Stored) <= 2), float, double>, Stored>;
   if (variable.isComplex == 0) {
     const auto* values = static_cast<const Stored*>(variable.data);
-    return Buffer<std::conditional_t<std::is_integral_v<Stored> && sizeof(Stored) == 8, std::int64_t, Real>>(
-        values, values + count);
+    if constexpr (std::is_floating_point_v<Stored>) {
+      return from_column_major({"", shape, std::span(values, count)});
+    } else {
+      return Array::from_column_major(
+          {shape, Buffer<std::conditional_t<sizeof(Stored) == 8, std::int64_t, Real>>(values, values + count)});
+    }
   }
   const auto& parts = *static_cast<const mat_complex_split_t*>(variable.data);
   Buffer<std::complex<Real>> values(count);
@@ -54,20 +59,19 @@ Array::Values copy_numbers(const matvar_t& variable, size_t count) {
     values[i] = {static_cast<Real>(static_cast<const Stored*>(parts.Re)[i]),
                  static_cast<Real>(static_cast<const Stored*>(parts.Im)[i])};
   }
-  return values;
+  return Array::from_column_major({shape, std::move(values)});
 }
 
 Array numbers_of(const matvar_t& variable) {
   const Shape shape = shape_of(variable);
-  const size_t count = element_count(shape);
-  if (count == 0) return {shape, Buffer<float>()};
+  if (element_count(shape) == 0) return {shape, Buffer<float>()};
   require(variable.data != nullptr, "it is damaged or cut short");
   // In the order of matio's classes, from MAT_C_DOUBLE.
   constexpr std::array kCopiers{copy_numbers<double>,       copy_numbers<float>,         copy_numbers<std::int8_t>,
                                 copy_numbers<std::uint8_t>, copy_numbers<std::int16_t>,  copy_numbers<std::uint16_t>,
                                 copy_numbers<std::int32_t>, copy_numbers<std::uint32_t>, copy_numbers<std::int64_t>,
                                 copy_numbers<std::uint64_t>};
-  return Array::from_column_major({shape, kCopiers[variable.class_type - MAT_C_DOUBLE](variable, count)});
+  return kCopiers[variable.class_type - MAT_C_DOUBLE](variable, shape);
 }
 
 // MATLAB's characters are UTF-16 units.
@@ -99,14 +103,14 @@ MatValue value_of(const matvar_t* variable) {
 
 // matio reads zeros from beyond the end of a file, so the lengths of its variables are added up here.
 void require_whole(ByteSource& bytes) {
-    const bool swapped = bytes.read_text(126, 2) == "MI";
-    for (size_t offset = 128; offset + 8 <= bytes.size();) {
-      std::uint32_t length = 0;
-      bytes.read(offset + 4, std::as_writable_bytes(std::span(&length, 1)));
-      offset += size_t{8} + (swapped ? __builtin_bswap32(length) : length);
-      require(offset <= bytes.size(), "it is cut short: a variable ends at byte {} of {}", offset, bytes.size());
-    }
+  const bool swapped = bytes.read_text(126, 2) == "MI";
+  for (size_t offset = 128; offset + 8 <= bytes.size();) {
+    std::uint32_t length = 0;
+    bytes.read(offset + 4, std::as_writable_bytes(std::span(&length, 1)));
+    offset += size_t{8} + (swapped ? __builtin_bswap32(length) : length);
+    require(offset <= bytes.size(), "it is cut short: a variable ends at byte {} of {}", offset, bytes.size());
   }
+}
 
 class MatioArchive final : public MatArchive {
  public:

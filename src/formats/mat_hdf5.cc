@@ -26,7 +26,8 @@ Array read_numbers(hid_t data_set) {
 
 class Mat73Archive final : public MatArchive {
  public:
-  explicit Mat73Archive(const Path& path) : file_(hdf5::open_file(path)), file_bytes_(std::filesystem::file_size(path)) {
+  explicit Mat73Archive(const Path& path)
+      : file_(hdf5::open_file(path)), file_bytes_(std::filesystem::file_size(path)) {
     for (const std::string& name : hdf5::link_names(file_, false)) {
       if (!name.starts_with('#')) within(name, [&] { add_top_level(name); });
     }
@@ -40,7 +41,8 @@ class Mat73Archive final : public MatArchive {
 
   void add_top_level(const std::string& name) {
     const auto object = std::make_shared<Handle>(H5Oopen(file_, name.c_str(), H5P_DEFAULT));
-    Variable variable = is_plain(*object) ? hdf5::describe_data_set(name, *object, file_bytes_) : Variable{.kind = Kind::unreadable};
+    Variable variable =
+        is_plain(*object) ? hdf5::describe_data_set(name, *object, file_bytes_) : Variable{.kind = Kind::unreadable};
     if (variable.kind == Kind::unreadable) return add(name, value_of(*object, 0));
     std::ranges::reverse(variable.shape);
     variable.streams = false;
@@ -56,20 +58,23 @@ class Mat73Archive final : public MatArchive {
     MatValue value;
     if (H5Iget_type(object) == H5I_GROUP) {
       value.field_names = hdf5::link_names(object, false);
-      for (const std::string& field : value.field_names) value.items.push_back(value_of(Handle(H5Oopen(object, field.c_str(), H5P_DEFAULT)), depth + 1));
+      for (const std::string& field : value.field_names)
+        value.items.push_back(value_of(Handle(H5Oopen(object, field.c_str(), H5P_DEFAULT)), depth + 1));
       return value;
     }
     const Variable stored = hdf5::describe_data_set("", object, file_bytes_);
     if (H5Tequal(Handle(H5Dget_type(object)), H5T_STD_REF_OBJ) > 0) {
       std::vector<hobj_ref_t> items(element_count(stored.shape));
       hdf5::checked(H5Dread(object, H5T_STD_REF_OBJ, H5S_ALL, H5S_ALL, H5P_DEFAULT, items.data()));
-      for (const hobj_ref_t& item : items) value.items.push_back(value_of(Handle(H5Rdereference2(file_, H5P_DEFAULT, H5R_OBJECT, &item)), depth + 1));
+      for (const hobj_ref_t& item : items)
+        value.items.push_back(value_of(Handle(H5Rdereference2(file_, H5P_DEFAULT, H5R_OBJECT, &item)), depth + 1));
       return value;
     }
     if (stored.kind == Kind::unreadable) return {.problem = stored.problem};
     if (matlab_class(object) != "char") return {read_numbers(object)};
     std::u16string units;
-    for (const double unit : hdf5::read_rows(object).doubles()) units += static_cast<char16_t>(std::clamp(unit, 0.0, 65535.0));
+    for (const double unit : hdf5::read_rows(object).doubles())
+      units += static_cast<char16_t>(std::clamp(unit, 0.0, 65535.0));
     return MatValue::text(Shape(stored.shape.rbegin(), stored.shape.rend()), units);
   }
 

@@ -10,7 +10,8 @@ namespace {
 
 // One row for each item, if all are one text (or empty), or all are vectors of one length and type.
 std::optional<Array> stacked(const std::vector<MatValue>& items) {
-  const bool has_text = std::ranges::any_of(items, [](const MatValue& item) { return item.array && item.array->kind() == Kind::text; });
+  const bool has_text =
+      std::ranges::any_of(items, [](const MatValue& item) { return item.array && item.array->kind() == Kind::text; });
   const Array no_text{{1}, std::vector<std::string>(1)};
   std::optional<Array> result;
   size_t width = 0;
@@ -24,7 +25,8 @@ std::optional<Array> stacked(const std::vector<MatValue>& items) {
       continue;
     }
     if (part.values.index() != result->values.index() || element_count(part.shape) != width) return std::nullopt;
-    std::visit([&]<class Held>(Held& all) { std::ranges::copy(std::get<Held>(part.values), std::back_inserter(all)); }, result->values);
+    std::visit([&]<class Held>(Held& all) { std::ranges::copy(std::get<Held>(part.values), std::back_inserter(all)); },
+               result->values);
   }
   return result;
 }
@@ -32,14 +34,16 @@ std::optional<Array> stacked(const std::vector<MatValue>& items) {
 }  // namespace
 
 MatValue MatValue::object() {
-  return {.problem = "a MATLAB object such as a string, categorical or table, which only MATLAB can read; save labels with "
-                     "cellstr, and numbers with table2array"};
+  return {.problem =
+              "a MATLAB object such as a string, categorical or table, which only MATLAB can read; save labels with "
+              "cellstr, and numbers with table2array"};
 }
 
 MatValue MatValue::sparse() { return {.problem = "a sparse matrix; save it with full"}; }
 
 MatValue MatValue::text(const Shape& shape, std::u16string_view units) {
-  std::vector<std::string> texts(std::clamp<size_t>(shape.empty() ? 1 : shape[0], 1, std::max<size_t>(units.size(), 1)));
+  std::vector<std::string> texts(
+      std::clamp<size_t>(shape.empty() ? 1 : shape[0], 1, std::max<size_t>(units.size(), 1)));
   for (size_t row = 0; row < texts.size(); ++row) {
     std::u16string line;
     for (size_t i = row; i < units.size(); i += texts.size()) line += units[i];
@@ -57,11 +61,13 @@ void MatArchive::add(const std::string& name, MatValue value) {
   }
   if (value.array) {
     declare({.name = name, .shape = value.array->shape, .kind = value.array->kind(), .streams = true});
-    readers_.emplace_back([array = std::move(*value.array)](size_t begin, size_t end) { return array.rows(begin, end); });
+    readers_.emplace_back(
+        [array = std::move(*value.array)](size_t begin, size_t end) { return array.rows(begin, end); });
     return;
   }
   for (size_t i = 0; i < value.items.size(); ++i) {
-    add(value.field_names.empty() ? fmt::format("{}{{{}}}", name, i + 1) : name + '.' + value.field_names[i], std::move(value.items[i]));
+    add(value.field_names.empty() ? fmt::format("{}{{{}}}", name, i + 1) : name + '.' + value.field_names[i],
+        std::move(value.items[i]));
   }
 }
 

@@ -77,7 +77,7 @@ void write_mat(const Path& path, std::span<const NamedArray> arrays) {
     shape.resize(std::max<size_t>(shape.size(), 2), 1);
     std::vector<size_t> reversed = all_rows(array.shape.size());
     std::ranges::reverse(reversed);
-    Array by_column = copy_of(array).permuted(reversed);
+    Array by_column = permuted(array, reversed);
     const MatVariable variable =
         std::visit([&](auto& values) { return variable_of(name, shape, values); }, by_column.values);
     require<FileError>(Mat_VarWrite(file.get(), variable.get(), MAT_COMPRESSION_NONE) == 0, "cannot write {}",

@@ -50,12 +50,19 @@ HWY_NOINLINE void tile(Tag tag, const Product& p, size_t row, size_t column) {
 
 template <size_t Rows, size_t Vectors, class Tag>
 HWY_INLINE void column_strip(Tag tag, const Product& p, size_t row, size_t column) {
-  for (; row + Rows <= p.rows; row += Rows) tile<Rows, Vectors>(tag, p, row, column);
+  // Two rows alone would wait on each multiply-add, so the last eight go as four and four.
+  for (; row + Rows <= p.rows && (Rows != 6 || p.rows - row != 8); row += Rows)
+    tile<Rows, Vectors>(tag, p, row, column);
   if constexpr (Rows > 1) column_strip<(Rows > 4 ? 4 : Rows / 2), Vectors>(tag, p, row, column);
 }
 
 void multiply(const Product& p) {
   size_t column = 0;
+  // A single row needs many vectors side by side to hide the same wait.
+  if (p.rows == 1) {
+    for (; column + 8 * kLanes <= p.columns; column += 8 * kLanes) tile<1, 8>(Widest(), p, 0, column);
+    for (; column + 4 * kLanes <= p.columns; column += 4 * kLanes) tile<1, 4>(Widest(), p, 0, column);
+  }
   if constexpr (kManyRegisters) {
     for (; column + 4 * kLanes <= p.columns; column += 4 * kLanes) column_strip<6, 4>(Widest(), p, 0, column);
   }

@@ -53,7 +53,28 @@ Tally tally_up_to(ConstFloats x, float limit) {
 }
 
 void sliding_dots(ConstFloats x, const float* y, size_t step, Floats result) {
-  for (size_t shift = 0; shift < result.size(); ++shift) result[shift] = dot(x, {y + shift * step, x.size()});
+  const Widest d;
+  const size_t whole = x.size() / kLanes * kLanes;
+  size_t shift = 0;
+  // Three shifts share each load of x.
+  for (; shift + 3 <= result.size(); shift += 3, y += 3 * step) {
+    auto first = hn::Zero(d);
+    auto second = hn::Zero(d);
+    auto third = hn::Zero(d);
+    for (size_t i = 0; i < whole; i += kLanes) {
+      const auto own = hn::LoadU(d, &x[i]);
+      first = hn::MulAdd(own, hn::LoadU(d, y + i), first);
+      second = hn::MulAdd(own, hn::LoadU(d, y + step + i), second);
+      third = hn::MulAdd(own, hn::LoadU(d, y + 2 * step + i), third);
+    }
+    result[shift] = total(d, first);
+    result[shift + 1] = total(d, second);
+    result[shift + 2] = total(d, third);
+    for (size_t i = whole; i < x.size(); ++i) {
+      for (size_t j = 0; j < 3; ++j) result[shift + j] += x[i] * y[j * step + i];
+    }
+  }
+  for (; shift < result.size(); ++shift, y += step) result[shift] = dot(x, {y, x.size()});
 }
 
 void scale(ConstFloats x, float factor, Floats y, float offset) {

@@ -36,7 +36,8 @@ Matrix at_unit_length(Matrix rows) {
   return rows;
 }
 
-DeepKnnScore::DeepKnnScore(Matrix features, size_t k) : k_(k), index_(at_unit_length(std::move(features))) {
+DeepKnnScore::DeepKnnScore(const ScoreFitting& fitting)
+    : k_(fitting.k), index_(at_unit_length(Matrix(fitting.rows.features))) {
   require_neighbors(k_, index_.bank().rows());
 }
 

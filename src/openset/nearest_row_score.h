@@ -7,8 +7,7 @@ namespace hrrp {
 /// The distance to the k-th nearest training feature, all at unit length.
 class DeepKnnScore final : public Score {
  public:
-  DeepKnnScore(Matrix features, size_t k);
-  explicit DeepKnnScore(const ScoreFitting& fitting) : DeepKnnScore(Matrix(fitting.rows.features), fitting.k) {}
+  explicit DeepKnnScore(const ScoreFitting& fitting);
   DeepKnnScore(const BundleReader& bundle, const ScoreSizes& sizes);
 
   void assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const override;

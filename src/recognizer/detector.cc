@@ -32,6 +32,17 @@ Matrix Detector::embed_or_nan(ConstView amplitudes) const {
   return all;
 }
 
+Matrix Detector::features_of(const nn::FrozenNetwork& network, ConstView amplitudes) const {
+  Matrix features(amplitudes.rows(), network.output_size());
+  parallel_chunks(amplitudes.rows(), 96, [&](size_t begin, size_t end) {
+    thread_local Scratch scratch;
+    scratch.profiles.resize(end - begin, amplitudes.columns());
+    preprocessor().apply(amplitudes.slice(begin, end), scratch.profiles);
+    network.run(scratch.profiles, features.slice(begin, end), scratch.network);
+  });
+  return features;
+}
+
 void Detector::preprocess(ConstView amplitudes, std::span<Assessment> results, Scratch& scratch) const {
   scratch.profiles.resize(amplitudes.rows(), amplitudes.columns());
   for (size_t row = 0; row < amplitudes.rows(); ++row) {

@@ -30,7 +30,6 @@ class Detector {
     Matrix class_scores;
     Matrix votes;
     std::vector<Neighbor> matches;
-    std::vector<Assessment> partial;
     std::vector<std::array<double, 4>> views;
   };
 
@@ -61,6 +60,8 @@ class Detector {
                                       Exclusion exclusion = {}) const;
 
  protected:
+  /// On all threads, a few rows at a time.
+  Matrix features_of(const nn::FrozenNetwork& network, ConstView amplitudes) const;
   /// Fills `scratch.profiles`, and starts each result with its noise.
   void preprocess(ConstView amplitudes, std::span<Assessment> results, Scratch& scratch) const;
   /// Fills the scratch's features and class scores from its profiles.

@@ -16,7 +16,7 @@ class NetworkDetector final : public Detector {
 
   void assess(ConstView amplitudes, Exclusion exclusion, std::span<Assessment> results,
               Scratch& scratch) const override;
-  Matrix embed(ConstView amplitudes) const override { return network_.features.run(preprocessor_.apply(amplitudes)); }
+  Matrix embed(ConstView amplitudes) const override { return features_of(network_.features, amplitudes); }
   ConstView bank_features() const override { return score_name_ == "bdc" ? score_->index()->bank() : ConstView(); }
   const Preprocessor& preprocessor() const override { return preprocessor_; }
   size_t memory_bytes() const override { return network_.memory_bytes() + score_->memory_bytes(); }

@@ -24,8 +24,7 @@ TwoViewDetector::Observer load_observer(const BundleReader& bundle, const Detect
   for (size_t index = 0; index < bundle.count("members", 1, 64); ++index) {
     const BundleReader member = bundle.section(numbered("member", index));
     nn::Classifier network = nn::Classifier::load(member.section("network"), sizes.geometry.size(), sizes.classes + 1);
-    DeepKnnScore features(member.section("score"),
-                          {.feature = network.features.output_size(), .bank_rows = sizes.bank_rows});
+    NeighborIndex features(member.matrix("features", sizes.bank_rows, network.features.output_size()));
     observer.members.push_back({std::move(network), std::move(features)});
   }
   return observer;
@@ -75,7 +74,7 @@ void TwoViewDetector::save(const BundleWriter& bundle) const {
   for (size_t index = 0; index < observer_.members.size(); ++index) {
     const BundleWriter member = bundle.section(numbered("member", index));
     observer_.members[index].network.save(member.section("network"));
-    observer_.members[index].features.save(member.section("score"));
+    member.matrix("features", observer_.members[index].features.bank());
   }
   for (size_t view = 0; view < fusion_.trends.size(); ++view) {
     fusion_.trends[view].save(bundle.section(numbered("trend", view)));
@@ -102,14 +101,15 @@ void TwoViewDetector::observe(const Observer& observer, std::span<const Member> 
   }
   scratch.votes.resize(rows, classes);
   std::ranges::fill(scratch.votes.values(), 0.0F);
-  scratch.partial.resize(rows);
+  scratch.score.found.resize(rows);
   for (const Member& member : members) {
     run_network(member.network, scratch);
-    member.features.assess({.features = scratch.features, .exclusion = exclusion}, scratch.partial, scratch.score);
+    for (size_t row = 0; row < rows; ++row) kernels::normalize(scratch.features[row]);
+    member.features.search(scratch.features, 1, exclusion, scratch.score.found, scratch.score.search);
     for (size_t row = 0; row < rows; ++row) {
       const std::span<const float> known = scratch.class_scores[row].first(classes);
       kernels::add_scaled(known, static_cast<float>(weight), scratch.votes[row]);
-      scratch.views[row][1] += weight * log_distance(scratch.partial[row].neighbors, 1);
+      scratch.views[row][1] += weight * log_distance(std::span(scratch.score.found).subspan(row), 1);
       scratch.views[row][2] += weight * (scratch.class_scores[row][classes] - std::ranges::max(known));
     }
   }
@@ -130,13 +130,13 @@ void TwoViewDetector::assess(ConstView amplitudes, Exclusion exclusion, std::spa
 }
 
 Matrix TwoViewDetector::embed(ConstView amplitudes) const {
-  return at_unit_length(observer_.members.front().network.features.run(preprocessor().apply(amplitudes)));
+  return at_unit_length(features_of(observer_.members.front().network.features, amplitudes));
 }
 
 size_t TwoViewDetector::memory_bytes() const {
   size_t bytes = observer_.matcher.memory_bytes() + (observer_.comparer ? observer_.comparer->memory_bytes() : 0);
   for (const Member& member : observer_.members) {
-    bytes += member.network.memory_bytes() + member.features.index()->memory_bytes();
+    bytes += member.network.memory_bytes() + member.features.memory_bytes();
   }
   return bytes;
 }

@@ -18,10 +18,10 @@ class TwoViewDetector final : public Detector {
   /// for made-up unknowns is above its best class, and the comparer's log odds.
   using Views = std::array<double, 4>;
 
-  /// A network with one output more than there are classes, and the bank as its features.
+  /// A network with one output more than there are classes, and the bank as its features at unit length.
   struct Member {
     nn::Classifier network;
-    DeepKnnScore features;
+    NeighborIndex features;
   };
 
   /// All that is fitted to held-out rows.
@@ -52,7 +52,7 @@ class TwoViewDetector final : public Detector {
   void assess(ConstView amplitudes, Exclusion exclusion, std::span<Assessment> results,
               Scratch& scratch) const override;
   Matrix embed(ConstView amplitudes) const override;
-  ConstView bank_features() const override { return observer_.members.front().features.index()->bank(); }
+  ConstView bank_features() const override { return observer_.members.front().features.bank(); }
   const Preprocessor& preprocessor() const override { return observer_.preprocessor; }
   size_t memory_bytes() const override;
   std::string_view bank_contents() const override { return "profiles"; }

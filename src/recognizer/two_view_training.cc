@@ -92,7 +92,7 @@ class Training {
                                                      random_.stream("network").stream(member), monitor_);
     Matrix features = network.features.run(observer.matcher.profiles());
     nn::require_alive(features, network.head.run(features));
-    return {std::move(network), DeepKnnScore(std::move(features), 1)};
+    return {std::move(network), NeighborIndex(at_unit_length(std::move(features)))};
   }
 
   void sight(const Observer& observer, size_t member, bool noisier, std::vector<Sighting>& sightings) const {

@@ -148,8 +148,10 @@ void describe_open_set(const Comparison& comparison, const Cell& all, Document& 
   for (const Line& line : lines) {
     // All would be a tangle: the best, the default, the baseline, the published method, and each fifth of the rest.
     const Entry& entry = line.first().entry;
-    const bool is_landmark = entry.method == "auto" || entry.method == "nearest-profile" || entry == Entry{"ring", "bdc", 5};
-    if (is_landmark || lines.size() <= 7 || (&line - lines.data()) % 5 == 0) curves.emplace_back(entry.title(), line.first().curves);
+    const bool is_landmark =
+        entry.method == "auto" || entry.method == "nearest-profile" || entry == Entry{"ring", "bdc", 5};
+    if (is_landmark || lines.size() <= 7 || (&line - lines.data()) % 5 == 0)
+      curves.emplace_back(entry.title(), line.first().curves);
   }
   add_curves(curves, document);
   const Trial trial = comparison.trial(0);

@@ -17,12 +17,16 @@ namespace {
 
 constexpr double kTurn = 2 * std::numbers::pi;
 
-// Fills the scratch with the profile scaled to a peak of 1, so that no power of it overflows, and with its squares.
-// Returns the noise power on that scale.
-float measure(std::span<const float> amplitudes, Preprocessor::Scratch& scratch) {
+// With a peak of 1, no power of the profile overflows.
+void scale_to_peak(std::span<const float> amplitudes, Preprocessor::Scratch& scratch) {
   scratch.scaled.resize(amplitudes.size());
-  scratch.powers.resize(amplitudes.size());
   kernels::scale(amplitudes, 1 / kernels::finite_maximum(amplitudes), scratch.scaled);
+}
+
+// Fills the scratch with the scaled profile and its squares. Returns the noise power on that scale.
+float measure(std::span<const float> amplitudes, Preprocessor::Scratch& scratch) {
+  scale_to_peak(amplitudes, scratch);
+  scratch.powers.resize(amplitudes.size());
   std::ranges::copy(scratch.scaled, scratch.powers.begin());
   kernels::compress(scratch.powers, 0, 1);
   return estimate_noise_power(scratch.powers);
@@ -95,8 +99,7 @@ void Preprocessor::smooth(std::span<float> channel, Buffer<float>& copy) const {
   for (size_t i = 0; i < channel.size(); ++i) channel[i] = 6 * copy[i + 1] + copy[i] + copy[i + 2];
 }
 
-float Preprocessor::apply(std::span<const float> amplitudes, std::span<float> result, Scratch& scratch) const {
-  const float noise_power = measure(amplitudes, scratch);
+void Preprocessor::transform(float noise_power, std::span<float> result, Scratch& scratch) const {
   const size_t moved = shift(scratch, noise_power);
   kernels::compress(scratch.scaled, steps_.removes_floor ? std::sqrt(2 * noise_power) : 0, steps_.doublings);
   const auto [cells, channels] = geometry_;
@@ -107,15 +110,27 @@ float Preprocessor::apply(std::span<const float> amplitudes, std::span<float> re
     for (size_t cell = 0; cell < moved; ++cell) result[cell * channels + c] = channel[cells - moved + cell];
   }
   kernels::normalize(result);
+}
+
+float Preprocessor::apply(std::span<const float> amplitudes, std::span<float> result, Scratch& scratch) const {
+  const float noise_power = measure(amplitudes, scratch);
+  transform(noise_power, result, scratch);
   return share_of(noise_power, scratch.powers);
+}
+
+void Preprocessor::apply(ConstView amplitudes, View results) const {
+  const bool needs_noise = steps_.removes_floor || steps_.alignment == Alignment::echo;
+  Scratch scratch;
+  for (size_t row = 0; row < amplitudes.rows(); ++row) {
+    if (!needs_noise) scale_to_peak(amplitudes[row], scratch);
+    transform(needs_noise ? measure(amplitudes[row], scratch) : 0, results[row], scratch);
+  }
 }
 
 Matrix Preprocessor::apply(ConstView amplitudes) const {
   Matrix result(amplitudes.rows(), amplitudes.columns());
-  parallel_chunks(amplitudes.rows(), 256, [&](size_t begin, size_t end) {
-    Scratch scratch;
-    for (size_t row = begin; row < end; ++row) apply(amplitudes[row], result[row], scratch);
-  });
+  parallel_chunks(amplitudes.rows(), 256,
+                  [&](size_t begin, size_t end) { apply(amplitudes.slice(begin, end), result.slice(begin, end)); });
   return result;
 }
 

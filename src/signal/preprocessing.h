@@ -49,7 +49,11 @@ class Preprocessor {
   /// On all threads.
   Matrix apply(ConstView amplitudes) const;
 
+  /// The same on the calling thread, without measuring noise that no step needs.
+  void apply(ConstView amplitudes, View results) const;
+
  private:
+  void transform(float noise_power, std::span<float> result, Scratch& scratch) const;
   size_t shift(Scratch& scratch, float noise_power) const;
   void smooth(std::span<float> channel, Buffer<float>& copy) const;
 

@@ -105,7 +105,7 @@ TEST_P(Kernels, Optimizers) {
 
 TEST_P(Kernels, Products) {
   for (size_t columns = 1; columns <= kLongest + 60; ++columns) {
-    for (const size_t rows : {1 + columns % 14, 14 - columns % 14, size_t{29}}) {
+    for (const size_t rows : {1 + columns % 14, 14 - columns % 14, size_t{1}, size_t{29}}) {
       const size_t depth = 1 + (rows + columns) % 11;
       const Matrix a = draw(rows, depth);
       const Matrix b = draw(depth, columns);

@@ -16,8 +16,8 @@ namespace {
 
 // Compares a gradient with central differences. In float they are good to about 1e-3, and a step now and then crosses
 // an activation's corner, so the error is judged as a whole, against the gradient's length.
-void expect_gradient(std::span<float> values, std::span<const float> gradient,
-                     const std::function<double()>& function, float step = 1e-3F) {
+void expect_gradient(std::span<float> values, std::span<const float> gradient, const std::function<double()>& function,
+                     float step = 1e-3F) {
   const std::vector<float> expected(gradient.begin(), gradient.end());
   double error = 0;
   double length = 0;
