@@ -21,9 +21,10 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 # Without contraction, the compiler fuses no multiply and add that the source keeps apart.
-# GCC 12 gives false restrict warnings inside std::string.
+# GCC 12 gives false restrict warnings inside std::string, and Clang 19 flags a function inside GCC 12's stable_sort.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
-                    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${HRRP_WERROR}>:-Werror>)
+                    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
+                    $<$<BOOL:${HRRP_WERROR}>:-Werror>)
 
 # Adds the sources of some folders to a target.
 function(add_folders target)

@@ -46,7 +46,9 @@ def measure(train: hrrp.Data, test: hrrp.Data) -> dict[str, str]:
     default = hrrp.Recognizer().fit(*given)
     results = {
         "Published (`--recipe boundary`)": figures(hrrp.Recognizer("boundary").fit(*given)),
-        "Nearest profile (`--score nearest-profile`)": figures(hrrp.Recognizer(scorer="nearest-profile", epochs=10).fit(*given)),
+        "Nearest profile (`--score nearest-profile`)": figures(
+            hrrp.Recognizer(scorer="nearest-profile", epochs=10).fit(*given)
+        ),
         "**Default**": figures(default),
         "Default, `--dwell 8`": figures(default, dwell=8),
     }

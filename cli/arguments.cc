@@ -162,7 +162,7 @@ class Parser {
         ->group("General");
     command.callback([this, &command, run, check] {
       apply_config(command);
-      require(needs_output_.count(&command) == 0 || command.count("--output") > 0, "{} needs -o", command.get_name());
+      require(!needs_output_.contains(&command) || command.count("--output") > 0, "{} needs -o", command.get_name());
       check();
       invocation_.run = run;
     });

@@ -1,9 +1,10 @@
 """Gives your own PyTorch classifier a way to say "unknown"."""
 
-import hrrp
 import numpy as np
 import torch
 from torch import nn
+
+import hrrp
 
 torch.manual_seed(0)
 data = hrrp.simulate.aircraft(train_rows=3000, test_rows=2000, gate_slip_m=0.5)

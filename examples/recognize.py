@@ -1,7 +1,8 @@
 """Trains on three simulated aircraft types, and meets ten more."""
 
-import hrrp
 import numpy as np
+
+import hrrp
 
 data = hrrp.simulate.aircraft(train_rows=4500, test_rows=3000)
 train, test = data["train"], data["test"]

@@ -87,7 +87,7 @@ auto run_released(nb::handle listener, const Work& work) {
     const nb::gil_scoped_release released;
     with_threads(threads, [&] { result.emplace(work(monitor)); });
   }
-  return std::move(result).value();
+  return std::move(*result);  // NOLINT(bugprone-unchecked-optional-access): the work has set it, or thrown.
 }
 
 void bind_models(nb::module_& module);

@@ -119,6 +119,7 @@ nb::object predict(const Held& held, const Profiles<T>& profiles, const std::opt
       monitor.progress("predicting", begin, rows.rows());
       const ConstView piece =
           amplitudes_of(rows.slice(begin, std::min(begin + step, rows.rows())), decoder, decoded, begin);
+      predictor.check(Traits::of(piece), monitor);
       predictor.predict_profiles(
           piece, [&](size_t row) { return recordings ? std::to_string(recordings->data()[row]) : ""; }, findings);
     }

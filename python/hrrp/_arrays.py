@@ -14,6 +14,8 @@ Array = NDArray[Any]
 
 def as_numbers(values: ArrayLike, name: str) -> Array:
     """Contiguous float32 or complex64; an array that is so already is not copied."""
+    if isinstance(values, dict):
+        raise ValueError(f"{name} is a whole data set; pass its X")
     array = np.asarray(values)
     if array.dtype.kind not in "biufcO" or np.ma.isMaskedArray(values):
         raise ValueError(f"{name} must be a plain array of numbers, and is {type(values).__name__} of {array.dtype}")

@@ -17,7 +17,8 @@ Array Archive::read_rows(const Variable& variable, size_t begin, size_t end) {
     require(variable.kind != Kind::unreadable, "it is {}", variable.problem);
     const auto checked_load = [&](size_t first, size_t last) {
       const size_t values = element_count(variable.shape) / std::max<size_t>(variable.rows(), 1) * (last - first);
-      require_memory(static_cast<double>(values) * (variable.kind == Kind::text ? sizeof(std::string) : sizeof(float)));
+      require_memory(static_cast<double>(values) *
+                     static_cast<double>(variable.kind == Kind::text ? sizeof(std::string) : sizeof(float)));
       return load(static_cast<size_t>(&variable - variables_.data()), first, last);
     };
     if (variable.streams || end - begin == variable.rows()) return checked_load(begin, end);

@@ -18,17 +18,6 @@ struct Description {
   Json json;
 };
 
-// Takes the reader's note on the layout, which is shown with the result.
-class LayoutListener final : public Monitor {
- public:
-  explicit LayoutListener(Monitor& outer) : outer_(outer) {}
-  void progress(std::string_view task, size_t done, size_t total) override { outer_.progress(task, done, total); }
-  void warn(std::string_view text) override { outer_.warn(text); }
-
- private:
-  Monitor& outer_;
-};
-
 void add_format(const DataFormat& format, Json& json) {
   json.update({{"cells", format.geometry.cells},
                {"channels", format.geometry.channels},
@@ -65,7 +54,9 @@ report::Table list_variables(std::span<const Source> sources, Json& json) {
     const std::unique_ptr<Archive> archive = within(source.path.string(), source.open);
     for (const Variable& variable : archive->variables()) {
       const bool readable = variable.kind != Kind::unreadable;
-      const std::string holds = readable ? kKindNames[static_cast<size_t>(variable.kind)] : variable.problem;
+      const std::string holds = variable.is_table_column ? "a column"
+                                : readable               ? kKindNames[static_cast<size_t>(variable.kind)]
+                                                         : variable.problem;
       table.rows.push_back(
           {source.path.string(), variable.name, readable ? hrrp::describe(variable.shape) : "", holds});
       json["variables"].push_back(
@@ -88,7 +79,7 @@ Dataset read_anyway(DataFiles files, Monitor& monitor, std::vector<std::string>&
 }
 
 void describe_rows(const DataFiles& files, Monitor& monitor, bool with_figures, Description& description) {
-  LayoutListener listener(monitor);
+  OnlyWarnings listener(monitor);  // The note on the layout is part of the result.
   const std::string layout = files.open(silent_monitor())->layout().description;
   std::vector<std::string> problems;
   const Dataset data = read_anyway(files, listener, problems);

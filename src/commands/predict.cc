@@ -77,9 +77,10 @@ void Predict::run(const Console& console) const {
   Output sink(*this, trained, console);
   if (data.paths == std::vector<Path>{"-"}) return answer_stream(*this, trained, sink, console.monitor);
   Predictor predictor(trained, decision);
+  OnlyWarnings warnings(console.monitor);
   size_t done = 0;
   data.for_model(trained).open(console.monitor)->for_each_piece("predicting", [&](const Dataset& piece) {
-    for (const Finding& finding : predictor.predict(piece)) {
+    for (const Finding& finding : predictor.predict(piece, warnings)) {
       sink.table().add(finding, done + finding.row, piece.files.name_at(finding.row), piece.file_rows[finding.row]);
     }
     done += piece.rows();

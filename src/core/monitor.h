@@ -18,6 +18,16 @@ class Monitor {
   virtual void warn(std::string_view /*text*/) {}
 };
 
+/// For a part of some work, whose progress and notes are not the whole's.
+class OnlyWarnings final : public Monitor {
+ public:
+  explicit OnlyWarnings(Monitor& outer) : outer_(outer) {}
+  void warn(std::string_view text) override { outer_.warn(text); }
+
+ private:
+  Monitor& outer_;
+};
+
 /// For work that has nobody to tell.
 inline Monitor& silent_monitor() {
   static Monitor monitor;

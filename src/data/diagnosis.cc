@@ -4,6 +4,7 @@
 
 #include <unordered_set>
 
+#include "core/error.h"
 #include "core/random.h"
 #include "core/statistics.h"
 #include "core/text.h"
@@ -42,7 +43,29 @@ std::optional<Gate> suggested_gate(const Dataset& data) {
   return Gate{offset + loud.front() - std::min(margin, loud.front()), offset + std::min(loud.back() + margin, cells)};
 }
 
+// Even the leakage of a transmitter spreads over neighbouring cells.
+std::optional<std::string> doubt_about_edges(const Dataset& data) {
+  const size_t cells = data.format.geometry.cells;
+  if (data.format.encoding.gate || data.format.encoding.domain != Domain::range || data.format.geometry.channels > 1)
+    return std::nullopt;
+  std::vector<double> sums(cells);
+  for (const size_t row : sample_of_valid(data)) {
+    for (size_t cell = 0; cell < cells; ++cell) sums[cell] += data.amplitudes[row][cell];
+  }
+  const double inner = std::ranges::max(std::span(sums).subspan(1, cells - 2));
+  const Gate gate{sums.front() > 8 * inner ? 1U : 0U, sums.back() > 8 * inner ? cells - 1 : cells};
+  if (gate == Gate{0, cells}) return std::nullopt;
+  return fmt::format(
+      "the {} cell is {:.0f} times any other, like a column of angles or times. Leave it out with --gate {}, or keep "
+      "it with --gate 0:{}",
+      gate.begin > 0 ? "first" : "last", (gate.begin > 0 ? sums.front() : sums.back()) / inner, gate.text(), cells);
+}
+
 }  // namespace
+
+void require_even_edges(const Dataset& data) {
+  if (const std::optional<std::string> doubt = doubt_about_edges(data)) fail("{}", *doubt);
+}
 
 // Echoes stand out above a floor, so amplitudes are skewed upwards. Samples swing evenly about their mean.
 std::optional<std::string> doubt_about_values(const Dataset& data) {
@@ -89,6 +112,7 @@ std::vector<std::string> diagnose(const Dataset& data) {
     if (!rows.empty()) problems.push_back(fmt::format("{} {}: {}", counted(rows.size(), "row"), what, listed(rows, 5)));
   };
   if (const std::optional<std::string> doubt = doubt_about_values(data)) problems.push_back(*doubt);
+  if (const std::optional<std::string> doubt = doubt_about_edges(data)) problems.push_back(*doubt);
   add(invalid, "empty (all zero) or not finite");
   add(clipped, "clipped, with three or more cells at the very same peak");
   add(repeated, "repeated from earlier");

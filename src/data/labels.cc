@@ -27,7 +27,10 @@ std::string canonical_name(double number) {
   return was_float ? fmt::format("{}", narrow) : fmt::format("{}", number + 0.0);
 }
 
-std::string canonical_name(std::string_view text) {
+std::string canonical_name(std::string_view given) {
+  std::string text(given);
+  for (size_t at = 0; (at = text.find("\u00a0", at)) != std::string::npos;)
+    text.replace(at, 2, " ");  // A no-break space.
   const std::optional<double> number = exact_number(trim(text));
   return number ? canonical_name(*number) : std::string(trim(text));
 }

@@ -14,7 +14,7 @@ inline constexpr std::string_view kUnknownLabel = "unknown";
 inline constexpr std::string_view kInvalidLabel = "invalid";
 
 /// One spelling for each name: no surrounding blanks, and "1", "1.0" and " 1" alike. Empty for a missing value.
-std::string canonical_name(std::string_view text);
+std::string canonical_name(std::string_view given);
 std::string canonical_name(double number);
 
 /// A name, or none, for each row: its class or its recording. Names are numbered as they first appear.

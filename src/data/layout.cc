@@ -17,6 +17,8 @@ bool is_one_of(std::string_view text, std::initializer_list<std::string_view> wo
   return std::ranges::count(words, text) > 0;
 }
 
+bool is_square(const Shape& shape) { return shape.size() == 2 && shape[0] == shape[1]; }
+
 // In a table, the first or last column may already be a variable of its own.
 ReadOptions with_column_named(ReadOptions options, OpenSource& sources) {
   const Margins margins = Margins::parse(options.labels);
@@ -91,6 +93,8 @@ class Planner {
       Part part{.source = source, .variables = variables, .profiles = profiles, .axes = options_.axes};
       const size_t expected = options_.model ? options_.model->stored.size() + given_margins_.total() : 0;
       if (part.axes.empty()) part.axes = evident_axes({profiles, likely_row_counts(variables), expected}).value_or("");
+      // Among other matrices, a square one follows them.
+      if (options_.axes.empty() && profiles.name != "X" && is_square(profiles.shape)) part.axes.clear();
       if (options_.labels == "variable" || (chosen.size() > 1 && options_.labels.empty())) {
         part.label = canonical_name(std::string_view(profiles.name).substr(profiles.name.find_last_of("./") + 1));
       }
@@ -112,6 +116,8 @@ class Planner {
     }
     if (undecided.empty()) return;
     std::optional<std::string> axes = decided.size() == 1 ? *decided.begin() : axes_from_sizes(shapes);
+    if (!axes && std::ranges::all_of(undecided, [](const Part* part) { return is_square(part->profiles.shape); }))
+      axes = kInRows;
     if (!axes && !(evidence_in(undecided) > 0)) {
       const Part& part = *undecided.front();
       fail(
@@ -135,7 +141,7 @@ class Planner {
     return evidence;
   }
 
-  void add_angles(Part& part) const {
+  static void add_angles(Part& part) {
     for (const auto& [name, role] : {std::pair{"diff", &Part::diff}, std::pair{"angle", &Part::angle}}) {
       const Variable* found = find_by_name(part.variables, {name});
       if (found == nullptr || found->name == part.profiles.name || !part.diff.empty()) continue;

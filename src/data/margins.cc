@@ -46,7 +46,8 @@ size_t one_hot_width(ConstView sample, size_t first) {
   for (size_t column = first; column + kMinCells < sample.columns(); ++column) {
     for (size_t row = 0; row < sample.rows(); ++row) {
       const float value = sample[row][column];
-      if ((value != 0 && value != 1) || (sums[row] += value) > 1) return used >= 2 ? width : 0;
+      sums[row] += value;
+      if ((value != 0 && value != 1) || sums[row] > 1) return used >= 2 ? width : 0;
     }
     used += facts_of(sample, column).values.contains(1) ? 1 : 0;
     if (width == 0 && std::ranges::count(sums, 0.0F) == 0) width = column - first + 1;
@@ -67,7 +68,7 @@ Margins Margins::parse(std::string_view labels) {
 
 std::string Margins::describe_labels() const {
   if (one_hot > 0) return fmt::format("{} one-hot columns", one_hot);
-  return first ? "the first column" : "the last column";
+  return first ? (row_numbers ? "the second column" : "the first column") : "the last column";
 }
 
 std::string Margins::label_of(std::span<const float> row) const {

@@ -126,7 +126,7 @@ Result Result::of(Entry entry, const Outcomes& outcomes) {
   return {.entry = std::move(entry), .metrics = outcomes.metrics(), .curves = outcomes.curves()};
 }
 
-Cell Cell::run(const Unit& unit, const Trial& trial, TrainOptions options, bool keeps_model, Monitor& monitor) {
+Cell Cell::run(const Unit& unit, const Trial& trial, const TrainOptions& options, bool keeps_model, Monitor& monitor) {
   Cell cell;
   try {
     (unit.name == "auto" || trial.train.is_monopulse() ? run_recipe : run_scores)(unit, trial, options, keeps_model,

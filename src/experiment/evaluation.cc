@@ -48,7 +48,8 @@ std::vector<Finding> predict_test(const TrainedModel& model, const Dataset& data
 
 // Rows from the training recordings are as near to the bank as its rows are to each other. So are new rows where
 // neighbours in time are not alike, but those do not also look more familiar than the held-out rows did.
-void warn_of_near_copies(const TrainedModel& model, const Evaluation& evaluation, Monitor& monitor) {
+void warn_of_near_copies(const TrainedModel& model, const Dataset& data, const Evaluation& evaluation,
+                         Monitor& monitor) {
   const size_t known = evaluation.outcomes.known_count();
   const auto near = static_cast<size_t>(std::ranges::count_if(evaluation.outcomes.all(), [&](const Outcome& outcome) {
     return evaluation.outcomes.is_known(outcome) &&
@@ -58,12 +59,16 @@ void warn_of_near_copies(const TrainedModel& model, const Evaluation& evaluation
   for (const Outcome& outcome : evaluation.outcomes.all()) {
     if (evaluation.outcomes.is_known(outcome)) p_values.push_back(evaluation.findings[outcome.row].p_value);
   }
+  const bool has_new_groups = data.groups.any() && !model.bank.groups.empty() &&
+                              std::ranges::none_of(BankOrigin::hashes_of(data.groups), [&](const std::string& group) {
+                                return std::ranges::binary_search(model.bank.groups, group);
+                              });
   const bool is_held_out = model.calibration.rule == Calibration::Rule::conformal;
   if (200 * evaluation.copies >= evaluation.findings.size()) {
     monitor.warn(fmt::format("{} of {} test rows are copies of training rows, so the figures are too good",
                              with_commas(evaluation.copies), with_commas(evaluation.findings.size())));
-  } else if (known >= 20 && model.bank.spacing > 0 && share(near, known) >= 0.42 &&
-             (!is_held_out || median(p_values) > 0.65)) {
+  } else if (known >= 20 && !has_new_groups && model.bank.spacing > 0 && share(near, known) >= 0.42 &&
+             (!is_held_out || median(p_values) > 0.6)) {
     monitor.warn(fmt::format(
         "{:.0f}% of the known test rows are as near to a training row as neighbouring training rows are to each other. "
         "If they are near copies from the same recordings, the figures are too good; split by recording",
@@ -110,7 +115,7 @@ Evaluation::Evaluation(const TrainedModel& model, const Dataset& data, const Dec
   const std::vector<size_t> numbers = recordings_or_blocks(data);
   recordings = std::ranges::max(numbers) + 1;
   std::tie(lowest, highest) = outcomes.intervals(numbers, Random(0));
-  warn_of_near_copies(model, *this, monitor);
+  warn_of_near_copies(model, data, *this, monitor);
 }
 
 }  // namespace hrrp

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/random.h"
 #include "core/text.h"
+#include "data/diagnosis.h"
 #include "experiment/evaluation.h"
 
 namespace hrrp {
@@ -67,6 +68,7 @@ Trial::Trial(const Dataset& data, const std::optional<Dataset>& given_test, Clas
     classes_were_drawn = true;
   }
   keep_training_rows(train, classes, monitor);
+  require_even_edges(train);
 }
 
 std::vector<std::string> Trial::unknown_classes() const {

@@ -21,7 +21,7 @@ using Links = std::vector<std::pair<size_t, float>>;
 
 // Gaussian weights that sum to 1, with the width at which the perplexity is a third of the neighbours.
 std::vector<double> weights_of(std::span<const Neighbor> neighbors) {
-  const double nearest = square<double>(neighbors.front().distance);
+  const auto nearest = square<double>(neighbors.front().distance);
   const double spread = square<double>(neighbors.back().distance) - nearest + 1e-30;
   std::vector<double> weights(neighbors.size());
   double log_precision = 0;

@@ -31,6 +31,9 @@ class CsvArchive final : public Archive {
     }
     dialect_ = CsvDialect::of(spread.empty() ? start : spread);
     columns_ = find_columns(dialect_, start, spread, lines_.size());
+    const std::string last_label = lower_case(dialect_.split(lines_.texts(lines_.size() - 1, lines_.size())[0])[0]);
+    require(std::ranges::count(std::array{"total", "totals", "sum", "mean", "average"}, last_label) == 0,
+            "its last line starts with {:?}, and is no profile; remove it", last_label);
     is_cell_.resize(columns_.width);
     for (const CsvField& field : columns_.fields) {
       declare(field.variable);

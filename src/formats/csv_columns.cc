@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <regex>
 #include <set>
 
@@ -28,12 +29,22 @@ bool is_imaginary_name(const std::string& name) {
 
 bool is_phase_name(const std::string& name) { return lower_case(name).starts_with("phase"); }
 
-// The name with its last number taken out: cell_12 and cell_13 belong to one series.
-std::optional<std::string> series_of(const std::string& name) {
+// The name with its last number taken out, and that number: cell_12 and cell_13 belong to one series.
+struct Numbered {
+  std::string stem;
+  double number;
+};
+
+std::optional<Numbered> series_of(const std::string& name) {
   const size_t last = name.find_last_of("0123456789");
   if (last == std::string::npos) return std::nullopt;
   const size_t before = name.find_last_not_of("0123456789.,-", last);
-  return lower_case(name.substr(0, before + 1) + name.substr(last + 1));
+  std::string digits = name.substr(before + 1, last - before);
+  std::ranges::replace(digits, ',', '.');
+  // After a letter, a hyphen or a point only joins the number on, as in bin-3.
+  const bool is_joined = before != std::string::npos && std::isalpha(static_cast<unsigned char>(name[before])) != 0;
+  if (is_joined) digits.erase(0, digits.find_first_not_of(".-"));
+  return Numbered{lower_case(name.substr(0, before + 1) + name.substr(last + 1)), parse_number(digits).value_or(NAN)};
 }
 
 class Survey {
@@ -157,11 +168,20 @@ class Survey {
   bool add_series(const std::vector<size_t>& numeric, bool only_distinct = false) {
     std::vector<std::pair<std::string, std::vector<size_t>>> series;
     std::map<std::string, size_t> places;
+    std::vector<double> numbers(found_.width);
     for (const size_t column : numeric) {
-      const std::optional<std::string> stem = series_of(names_[column]);
-      if (!stem) continue;
-      if (places.try_emplace(*stem, series.size()).second) series.push_back({*stem, {}});
-      series[places[*stem]].second.push_back(column);
+      const std::optional<Numbered> name = series_of(names_[column]);
+      if (!name) continue;
+      if (places.try_emplace(name->stem, series.size()).second) series.push_back({name->stem, {}});
+      series[places[name->stem]].second.push_back(column);
+      numbers[column] = name->number;
+    }
+    // The numbers give the order of the cells, unless some repeat: sorted as text, c10 comes before c2.
+    for (auto& [stem, columns] : series) {
+      const std::vector<double> own = gather(numbers, columns);
+      if (std::isnan(std::reduce(own.begin(), own.end())) || std::set(own.begin(), own.end()).size() < own.size())
+        continue;
+      std::ranges::sort(columns, {}, [&](size_t column) { return numbers[column]; });
     }
     std::erase_if(series, [&](const auto& one) {
       const std::vector<std::string> names = gather(names_, one.second);

@@ -120,8 +120,8 @@ void require_alive(ConstView features, ConstView class_scores) {
     if (moved && argmax(class_scores[row]) != argmax(class_scores[0])) return;
   }
   fail(
-      "the network collapsed: it gives every training profile the same class. Check that the classes differ and "
-      "the labels are right, or try more --epochs or another --seed");
+      "the network collapsed: it gives every training profile the same class. Try more --epochs or another --seed, and "
+      "check that the classes differ and the labels are right");
 }
 
 }  // namespace hrrp::nn

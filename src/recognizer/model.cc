@@ -1,8 +1,20 @@
 #include "recognizer/model.h"
 
+#include <fmt/format.h>
+
+#include "core/random.h"
 #include "recognizer/scene_detector.h"
 
 namespace hrrp {
+
+std::vector<std::string> BankOrigin::hashes_of(const Labels& groups) {
+  std::vector<std::string> hashes;
+  for (const std::string& name : groups.names()) {
+    hashes.push_back(fmt::format("{:016x}", fingerprint(std::as_bytes(std::span(Path(name).filename().native())))));
+  }
+  std::ranges::sort(hashes);
+  return hashes;
+}
 
 size_t TrainedModel::memory_bytes() const {
   const size_t beside =

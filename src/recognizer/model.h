@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "data/traits.h"
 #include "recognizer/detector.h"
 
 namespace hrrp {
@@ -18,6 +19,10 @@ struct BankOrigin {
   std::vector<size_t> classes;
   /// The median distance from a row of the bank to its nearest other row.
   double spacing = 0;
+  /// Of the training recordings, as hashes, since their names may be paths.
+  std::vector<std::string> groups;
+
+  static std::vector<std::string> hashes_of(const Labels& groups);
 
   size_t size() const { return rows.size(); }
 };
@@ -27,6 +32,7 @@ struct TrainedModel {
   std::string recipe;
   std::vector<std::string> classes;
   DataFormat format;
+  Traits traits;
 
   /// One of the two: for one target a profile, or for several.
   std::shared_ptr<const Detector> detector;

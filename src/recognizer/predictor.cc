@@ -1,6 +1,7 @@
 #include "recognizer/predictor.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/error.h"
 #include "core/parallel.h"
@@ -12,6 +13,11 @@ namespace hrrp {
 Predictor::Predictor(const TrainedModel& model, const DecisionOptions& options) : model_(model), options_(options) {
   if (model.detector) decider_.emplace(model, options);
   if (model.scene_detector) scene_decider_.emplace(model, options);
+}
+
+void Predictor::check(const Traits& traits, Monitor& monitor) {
+  const std::optional<std::string> doubt = model_.traits.doubt_about(traits);
+  if (doubt && !std::exchange(has_warned_, true)) monitor.warn(*doubt);
 }
 
 void Predictor::predict_scenes(const Dataset& data, size_t begin, size_t end, std::vector<Finding>& findings) const {
@@ -50,6 +56,7 @@ std::vector<Finding> Predictor::predict(const Dataset& data, Monitor& monitor) {
   }
   require(given == own || scene_decider_, "the profiles have {} of {} cells, and the model takes {} of {}",
           counted(given.channels, "channel"), given.cells, own.channels, own.cells);
+  check(Traits::of(data), monitor);
   constexpr size_t kBetweenReports = 16384;
   std::vector<Finding> findings;
   for (size_t begin = 0; begin < data.rows(); begin += kBetweenReports) {

@@ -19,6 +19,9 @@ class Predictor {
   /// A line for each profile, or for each target of each scene, in order of row.
   std::vector<Finding> predict(const Dataset& data, Monitor& monitor = silent_monitor());
 
+  /// Warns, once, if the data looks unlike the training data.
+  void check(const Traits& traits, Monitor& monitor);
+
   /// Appends a line for each row of amplitudes, numbered by its place in `findings`. So does `recording_of` number
   /// them.
   void predict_profiles(ConstView amplitudes, const std::function<std::string(size_t)>& recording_of,
@@ -32,6 +35,7 @@ class Predictor {
   std::optional<Decider> decider_;
   std::optional<SceneDecider> scene_decider_;
   std::map<std::string, Dwell> dwells_;
+  bool has_warned_ = false;
 };
 
 /// The recording that a row belongs to: its group in its file, or else the file. Files of one profile belong together

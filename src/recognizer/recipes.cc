@@ -127,6 +127,7 @@ TrainedModel blank_model(const Dataset& data, const TrainOptions& options) {
   TrainedModel model{.recipe = options.recipe,
                      .classes = data.labels.names(),
                      .format = data.format,
+                     .traits = Traits::of(data),
                      .reject_rate = options.rate(),
                      .version = HRRP_VERSION,
                      .options = options.text(),
@@ -146,6 +147,7 @@ BankOrigin origin_of(const Dataset& data, const Detector& detector, const std::v
     distances.push_back(result.neighbors[0].distance);
   }
   bank.spacing = median(distances);
+  bank.groups = BankOrigin::hashes_of(data.groups);
   return bank;
 }
 
@@ -157,6 +159,7 @@ TrainedModel train(Dataset data, const TrainOptions& options, Monitor& monitor) 
   options.validate();
   keep_training_rows(data, options.classes, monitor);
   if (const std::optional<std::string> doubt = doubt_about_values(data)) monitor.warn(*doubt);
+  require_even_edges(data);
   TrainedModel model = blank_model(data, options);
   find_named(all_recipes(), options.recipe, "recipe").fit(data, options, monitor, model);
   return model;

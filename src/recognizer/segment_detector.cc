@@ -92,8 +92,8 @@ SegmentDetector::Classifier fit_classifier(const SingleTargets& singles, const L
 
 SegmentDetector::SegmentDetector(const BundleReader& bundle, size_t classes)
     : segmenter_(find_named(segmenters(), bundle.text("segmenter"), "segmenter")),
-      rule_{bundle.number("radius"), bundle.count("min_points"), bundle.number("usual_gap"),
-            bundle.number("cross_spread"), bundle.count("count", 1)},
+      rule_{bundle.number("radius"), bundle.count("min_points"), bundle.number("cross_spread"),
+            bundle.count("count", 1)},
       classifier_{bundle.numbers("means", kFeatures), bundle.numbers("scales", kFeatures),
                   KernelMachine(bundle.section("machine"), kFeatures, classes)} {}
 
@@ -101,7 +101,6 @@ void SegmentDetector::save(const BundleWriter& bundle) const {
   bundle.text("segmenter", segmenter_.name);
   bundle.number("radius", rule_.radius);
   bundle.count("min_points", rule_.min_points);
-  bundle.number("usual_gap", rule_.usual_gap);
   bundle.number("cross_spread", rule_.cross_spread);
   bundle.count("count", rule_.count);
   bundle.numbers("means", classifier_.means);
@@ -144,6 +143,14 @@ FittedSceneDetector fit_segment_detector(const Dataset& data, const TrainOptions
   FittedSceneDetector fitted{
       .findings = {fmt::format("Segments come from {}. It rejects nothing.", segmenter.description),
                    fmt::format("The learned radius is {:.3g} m, and MinPts is {}.", rule.radius, rule.min_points)}};
+  const auto whole = std::ranges::count_if(all_rows(stores.size()), [&](size_t i) {
+    segmenter.segment(rule, singles.scenes[i], stores[i]);
+    return stores[i].clusters.count() == 1;
+  });
+  if (const double kept = share(static_cast<size_t>(whole), stores.size()); kept < 0.9 && segmenter.name != "k-means") {
+    monitor.warn(fmt::format(
+        "by the learned rule, only {:.0f}% of the training targets themselves come out as one segment", 100 * kept));
+  }
   fitted.detector = std::make_shared<SegmentDetector>(
       segmenter, rule, fit_classifier(singles, data.labels.select(singles.rows), monitor, fitted.findings));
   return fitted;

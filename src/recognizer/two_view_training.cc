@@ -174,9 +174,10 @@ class Training {
     std::vector<double> allowances(classes.size());
     for (size_t c = 0; c < classes.size(); ++c) {
       if (5 * classes[c].size() >= largest || scores[c].empty()) continue;
-      // The highest of n scores lies near the n / (n + 1) point of their kind; the step beyond that is for safety.
-      const double level = std::min(0.9, share(scores[c].size(), scores[c].size() + 3));
-      allowances[c] = std::max(0.0, select_quantile(scores[c], 0.9) - select_quantile(all, level));
+      // The highest of n scores lies near the n / (n + 1) point of their kind, give or take two standard errors.
+      const double level = std::min(0.9, share(scores[c].size(), scores[c].size() + 1));
+      const double doubt = 2 * standard_deviation(all) / std::sqrt(static_cast<double>(scores[c].size()));
+      allowances[c] = std::max(0.0, select_quantile(scores[c], 0.9) - select_quantile(all, level) + doubt);
     }
     return allowances;
   }

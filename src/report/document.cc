@@ -2,12 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
 #include <utility>
 
 #include "report/escape.h"
 
 namespace hrrp::report {
 namespace {
+
+constexpr std::string_view kContents = ".contents";
 
 constexpr std::string_view kStyle = R"(
 body { font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: white; max-width: 84rem; margin: 2rem auto; padding: 0 1rem; }
@@ -96,18 +99,30 @@ std::string Document::html() const {
 void Document::write(const Path& page) const {
   const Path folder = page.parent_path() / (page.stem().string() + "-files");
   make_folder(folder);
+  std::string names;
+  const auto put = [&](const std::string& name, const std::string& text) {
+    write_file(folder / name, text);
+    names += name + '\n';
+  };
+  // An earlier report's figures could be taken for this one's. Only files that its list names are removed.
+  std::ifstream earlier(folder / kContents);
+  for (std::string name; std::getline(earlier, name);) {
+    std::error_code ignored;
+    std::filesystem::remove(folder / Path(name).filename(), ignored);
+  }
   for (const Block& block : blocks) {
     std::visit(Overloads{[](const Heading&) {}, [](const std::string&) {},
                          [&](const Table& table) {
-                           write_file(folder / (table.name + ".csv"), table.csv());
-                           write_file(folder / (table.name + ".tex"), table.latex());
+                           put(table.name + ".csv", table.csv());
+                           put(table.name + ".tex", table.latex());
                          },
                          [&](const Figure auto& figure) {
-                           write_file(folder / (figure.name + ".svg"), figure.svg());
-                           write_file(folder / (figure.name + ".csv"), figure.points().csv());
+                           put(figure.name + ".svg", figure.svg());
+                           put(figure.name + ".csv", figure.points().csv());
                          }},
                block);
   }
+  write_file(folder / kContents, names);
   write_file(page, html());
 }
 

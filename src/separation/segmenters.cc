@@ -30,8 +30,8 @@ constexpr std::array kSegmenters{
               }},
     Segmenter{"elliptical", "PI-DBSCAN with a radius across range of the training targets' own spread",
               [](const SegmentRule& rule, const Scene& scene, Segmentation& result) {
-                result.clusters.dbscan(result.take_points(scene, rule.usual_gap / rule.cross_spread),
-                                       kInclusive * rule.usual_gap, rule.min_points);
+                result.clusters.dbscan(result.take_points(scene, rule.radius / rule.cross_spread),
+                                       kInclusive * rule.radius, rule.min_points);
               }},
     Segmenter{"range-only", "cuts along range alone",
               [](const SegmentRule& rule, const Scene& scene, Segmentation& result) {
@@ -65,8 +65,7 @@ SegmentRule SegmentRule::learn(std::span<const Points> profiles) {
     squares += square(standard_deviation(across)) * static_cast<double>(points.rows());
     cells += points.rows();
   }
-  return {std::ranges::max(gaps), fewest - 1, quantile(gaps, 0.99),
-          std::max(std::sqrt(squares / static_cast<double>(cells)), 1e-6)};
+  return {std::ranges::max(gaps), fewest - 1, std::max(std::sqrt(squares / static_cast<double>(cells)), 1e-6)};
 }
 
 Points Segmentation::take_points(const Scene& scene, double cross_scale) {

@@ -18,7 +18,6 @@ struct SegmentRule {
 
   double radius = 0;        ///< Equation 2: the largest gap in range between neighbouring strong cells of any profile.
   size_t min_points = 0;    ///< Equation 3: the fewest strong cells of any profile, less one.
-  double usual_gap = 0;     ///< The 99% point of the profiles' largest gaps, which one false alarm cannot set.
   double cross_spread = 0;  ///< The RMS cross-range of strong cells about their profile's mean.
   size_t count = 2;         ///< Of targets, for k-means on scenes that do not say.
 };

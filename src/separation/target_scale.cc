@@ -67,8 +67,9 @@ CellRun extent_of(std::span<const float> powers) {
     return power > least;
   };
   const auto begin = static_cast<size_t>(std::ranges::find_if(powers, counts) - powers.begin());
-  return {begin, std::max(begin, static_cast<size_t>(std::find_if(powers.rbegin(), powers.rend(), counts).base() -
-                                                     powers.begin()))};
+  return {begin,
+          std::max(begin, static_cast<size_t>(std::ranges::find_if(powers.rbegin(), powers.rend(), counts).base() -
+                                              powers.begin()))};
 }
 
 float bearing_of(const Scene& scene) {

@@ -77,8 +77,8 @@ Decoder::Decoder(const Encoding& encoding, Geometry stored, bool complex, double
   if (cell_m > 0 && grid_.cell_m > 0 && std::abs(grid_.cell_m / cell_m - 1) > 1e-4) step_ = grid_.cell_m / cell_m;
   require(step_ > 0.01 && step_ < 100, "cells of {} m cannot be resampled to cells of {} m", cell_m, grid_.cell_m);
   require(resamples() || own_cells_ == grid_.cells,
-          "profiles have {} cells, and {} were expected. If the cells are of another size, give --cell-m in training "
-          "and here",
+          "profiles have {} cells, and {} were expected. If they are in columns, give --axes cells,rows; if the cells "
+          "are of another size, give --cell-m in training and here",
           own_cells_, grid_.cells);
   require(gate_.end <= grid_.cells, "the gate {} reaches beyond the {} cells", gate_.text(), grid_.cells);
   require(std::min(own_cells_, geometry().cells) >= kMinCells, "profiles have {} cells, and at least {} are needed",

@@ -85,6 +85,19 @@ def test_a_model_remembers_what_the_values_are(program, rows):
     assert "conflicts with the model" in program.error("predict", "model.hrrp", "db.npz", "--scale", "power")
 
 
+def test_data_unlike_the_training_data_is_pointed_out(program, aircraft, vehicles, rows):
+    X, y, _ = rows
+    assert not program.run("evaluate", aircraft / "model.hrrp", aircraft / "test.npz").stderr
+    np.savez("db.npz", X=20 * np.log10(X) + 70, y=y)
+    assert "the scale that it was trained on" in program.run("predict", aircraft / "model.hrrp", "db.npz").stderr
+    scenes = dict(np.load(vehicles / "overlap.npz"))
+    assert not program.run("predict", vehicles / "model.hrrp", vehicles / "overlap.npz").stderr
+    np.savez("turned.npz", **scenes | {"diff": 1j * scenes["diff"]})
+    assert "the phase of diff" in program.run("predict", vehicles / "model.hrrp", "turned.npz").stderr
+    np.savez("angles.npz", X=np.c_[X / X.max(), np.arange(120) * 2.93], y=y)
+    assert "--gate 0:96" in program.error("train", "angles.npz", "-o", "model.hrrp")
+
+
 def test_another_cell_size_is_resampled(program, aircraft):
     program.run(
         "simulate",

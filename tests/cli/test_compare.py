@@ -54,6 +54,17 @@ def test_cells_of_other_data_or_options_are_not_reused(program, rows):
     ]
 
 
+def test_a_new_report_removes_only_the_old_ones_files(program, aircraft):
+    program.run("evaluate", aircraft / "model.hrrp", aircraft / "test.npz", "--report", "report.html")
+    Path("report-files/mine.svg").touch()
+    program.run("inspect", aircraft / "test.npz", "--report", "report.html")
+    assert sorted(path.stem for path in Path("report-files").glob("*.svg")) == [
+        "mine",
+        "profiles",
+        "profiles-preprocessed",
+    ]
+
+
 def test_a_users_scores_join_the_table(program, aircraft):
     given = aircraft / "model.hrrp", aircraft / "test.npz"
     program.run("predict", *given, "-o", "mine.csv")

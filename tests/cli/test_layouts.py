@@ -80,6 +80,12 @@ def test_more_dimensions_and_channels(program, rows):
     assert_array_equal(program.read("sweep.npy", "--axes", "cells,rows,rows")["X"], X)
 
 
+def test_a_square_matrix_follows_the_others(program, rows):
+    scipy.io.savemat("a_1.mat", {"hrrp": rows[0][:24].T})
+    scipy.io.savemat("b_1.mat", {"hrrp": rows[0][24:].T})
+    assert_array_equal(program.read("a_1.mat", "b_1.mat")["X"], rows[0])
+
+
 def test_what_is_ambiguous_names_the_candidates(program, rows):
     np.savez("two.npz", raw=rows[0], filtered=rows[0], y=rows[1])
     assert "raw (120 x 96), filtered (120 x 96). Choose with --profiles" in program.error("inspect", "two.npz")
@@ -95,6 +101,8 @@ SPOILERS = {
     "old Mac": lambda text: text.replace("\n", "\r"),
     "spaces": lambda text: text.replace(",", " , "),
     "semicolons": lambda text: "\ufeffsep=;\r\n" + text.replace(",", ";").replace(".", ",").replace("\n", "\r\n"),
+    "columns reversed": lambda text: "\n".join(",".join(line.split(",")[::-1]) for line in text.split("\n")),
+    "no-break space": lambda text: text.replace("Aé ", "Aé\u00a0", 1),
     "no header": lambda text: text.split("\n", 1)[1],
     "capitals": lambda text: text.replace("label,", "LABEL,").replace("cell", "Cell "),
 }
@@ -124,6 +132,11 @@ def test_a_bad_line_is_named(program, rows, spoil, message):
     lines[70] = spoil(lines[70])
     Path("in.csv").write_text("\n".join(lines), "utf-8")
     assert message in program.error("convert", "in.csv", "-o", "out.npz")
+
+
+def test_a_line_of_totals_is_no_profile(program, rows):
+    Path("in.csv").write_text(labelled_text(rows) + ",".join(["Total", *map(str, rows[0].sum(0))]), "utf-8")
+    assert "is no profile" in program.error("inspect", "in.csv")
 
 
 def test_other_encodings_and_ambiguous_commas_are_named(program, rows):

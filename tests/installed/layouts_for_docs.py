@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-import hrrp
 import numpy as np
 import scipy.io
 import skrf
+
+import hrrp
 
 data = hrrp.simulate.aircraft(train_rows=90, test_rows=30, cells=128)["train"]
 X, y = data.X, data.y

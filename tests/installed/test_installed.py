@@ -6,7 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import hrrp
 import joblib
 import numpy as np
 import pytest
@@ -14,6 +13,8 @@ import torch
 from dask.distributed import Client, LocalCluster
 from playwright.sync_api import sync_playwright
 from pytorch_ood import detector
+
+import hrrp
 
 
 def run(*command, **options):

@@ -46,9 +46,7 @@ struct LayerCase {
   std::function<void(Network&, Random&)> build;
 };
 
-void PrintTo(const LayerCase& layer, std::ostream* stream) {
-  *stream << layer.name;
-}  // NOLINT(readability-identifier-naming)
+void PrintTo(const LayerCase& layer, std::ostream* stream) { *stream << layer.name; }
 
 class Layers : public testing::TestWithParam<LayerCase> {};
 

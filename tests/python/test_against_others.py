@@ -2,7 +2,6 @@
 
 import pickle
 
-import hrrp
 import numpy as np
 import pytest
 import scipy.stats
@@ -17,6 +16,8 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 from sklearn.svm import OneClassSVM
 from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import hrrp
 
 
 @parametrize_with_checks(

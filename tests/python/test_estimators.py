@@ -3,7 +3,6 @@ import pickle
 import threading
 import tracemalloc
 
-import hrrp
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -12,6 +11,8 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
+
+import hrrp
 
 
 def quick(**options):

@@ -94,7 +94,9 @@ TEST_P(Recipes, ThinTheBankWhenAsked) {
 }
 
 TEST(Default, HoldsItsRejectRateOnNewRecordingsAndForARareClass) {
-  const TrainedModel model = train(peaked_profiles({6000, 6, 600}, {32}, 1), {.epochs = 2}, silent_monitor());
+  Dataset data = peaked_profiles({10'000, 0, 600}, {32}, 1);
+  data.append(peaked_profiles({0, 200}, {32}, 4).select(evenly_spaced(all_rows(200), 10)));
+  const TrainedModel model = train(data, {.epochs = 2}, silent_monitor());
   EXPECT_LT(metrics_by(model, peaked_profiles({1000, 0, 1000}, {32}, 2)).known_rejected, 0.1);
   const OpenSetMetrics rare = metrics_by(model, peaked_profiles({0, 400}, {32}, 3));
   EXPECT_GT(rare.closed_set_accuracy, 0.95);

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+
+#include "data/dataset.h"
+
+namespace hrrp {
+
+/// How a data set's values look, whatever their gain. Other data that looks quite different was probably recorded or
+/// scaled in another way, and a model's answers on it would be wrong with no other sign.
+struct Traits {
+  static Traits of(ConstView amplitudes);
+  static Traits of(const Dataset& data);
+
+  /// What is odd about the other data, for a model trained on this.
+  std::optional<std::string> doubt_about(const Traits& other) const;
+
+  /// A profile's deviation over its mean: the 2%, 50% and 98% points. All 0 if too few rows tell.
+  std::array<double, 3> contrast{};
+  /// For complex monopulse data, the angle of the line that diff / sum lies along.
+  std::optional<double> phase;
+};
+
+}  // namespace hrrp
