@@ -43,7 +43,7 @@ void run_scores(const Unit& unit, const Trial& trial, TrainOptions options, bool
   }
   const nn::Classifier* network = trained ? &*trained : nullptr;
   const Embedded bank(std::move(profiles), network);
-  if (trained) nn::require_alive(bank.features, bank.class_scores);
+  if (trained) nn::require_alive(bank.features, bank.class_scores, train.labels.codes());
   const std::vector<size_t> sample = evenly_spaced(rows, kThresholdRows);
   const Embedded probes(gather(bank.profiles, sample), network);
   const std::vector<size_t> valid = valid_rows(trial.test.amplitudes);

@@ -111,13 +111,15 @@ Classifier train_classifier(const ClassifierTraining& training, Random random, M
   return {network.frozen(), loss->frozen_head()};
 }
 
-void require_alive(ConstView features, ConstView class_scores) {
+void require_alive(ConstView features, ConstView class_scores, std::span<const size_t> labels) {
   require(!std::isnan(kernels::finite_maximum(features.values()) + kernels::finite_maximum(class_scores.values())),
           "training diverged: the network's output is not finite; try another --seed or --loss");
+  const size_t first_class = argmax(class_scores[0]);
+  const bool one_class_will_do = 10 * std::ranges::count(labels, first_class) >= 9 * std::ssize(labels);
   for (size_t row = 1; row < features.rows(); ++row) {
     const bool moved =
         kernels::squared_distance(features[row], features[0]) > 1e-10F * kernels::dot(features[0], features[0]);
-    if (moved && argmax(class_scores[row]) != argmax(class_scores[0])) return;
+    if (moved && (one_class_will_do || argmax(class_scores[row]) != first_class)) return;
   }
   fail(
       "the network collapsed: it gives every training profile the same class. Try more --epochs or another --seed, and "

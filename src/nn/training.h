@@ -70,7 +70,8 @@ void require_finite(double loss);
 /// Trains as `loss` says; a plain loss by SGD. Throws if the loss stops being finite.
 Classifier train_classifier(const ClassifierTraining& training, Random random, Monitor& monitor);
 
-/// Throws if the network gives all rows the same feature or class, or any that is not finite.
-void require_alive(ConstView features, ConstView class_scores);
+/// Throws if the network gives any value that is not finite, or all rows the same feature, or all the same class
+/// where that is wrong for over a tenth of them.
+void require_alive(ConstView features, ConstView class_scores, std::span<const size_t> labels);
 
 }  // namespace hrrp::nn

@@ -34,11 +34,11 @@ FittedDetector fit_on(const Dataset& data, const std::vector<size_t>& training_r
   if (fitted.bank_rows.size() < data.rows()) profiles = gather(profiles, fitted.bank_rows);
   const Matrix features = network.features.run(profiles);
   const Matrix class_scores = network.head.run(features);
-  nn::require_alive(features, class_scores);
+  const std::vector<size_t> labels = gather(data.labels.codes(), fitted.bank_rows);
+  nn::require_alive(features, class_scores, labels);
   if (score_name == "bdc") profiles = {};  // Leaves room for the index.
   std::unique_ptr<Score> score =
-      fit_score(score_name, fitting_for(data, gather(data.labels.codes(), fitted.bank_rows),
-                                        {profiles, features, class_scores}, &network, options, monitor));
+      fit_score(score_name, fitting_for(data, labels, {profiles, features, class_scores}, &network, options, monitor));
   fitted.findings.push_back(fmt::format("The published network, {} with the {} loss, scored by {}{}.",
                                         counted(options.epochs.value_or(kPublishedEpochs), "epoch"), loss_of(options),
                                         score_name, takes_k ? fmt::format(" (k = {})", k) : ""));

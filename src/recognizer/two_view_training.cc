@@ -91,7 +91,7 @@ class Training {
                                                       noise_floor_, observer.matcher.shifts() / 2, epochs(), task},
                                                      random_.stream("network").stream(member), monitor_);
     Matrix features = network.features.run(observer.matcher.profiles());
-    nn::require_alive(features, network.head.run(features));
+    nn::require_alive(features, network.head.run(features), observer.labels);
     return {std::move(network), NeighborIndex(at_unit_length(std::move(features)))};
   }
 

@@ -68,8 +68,8 @@ TEST_F(Learning, CounterfactualsStayNearTheDataAndLoseTheirClass) {
 }
 
 TEST(Training, RefusesANetworkThatCollapsedOrDiverged) {
-  EXPECT_ERROR(require_alive(Matrix(3, 4, 1), Matrix(3, 2, 0)), "collapsed");
-  EXPECT_ERROR(require_alive(Matrix(3, 4, NAN), Matrix(3, 2, 0)), "diverged");
+  EXPECT_ERROR(require_alive(Matrix(3, 4, 1), Matrix(3, 2, 0), all_rows(3)), "collapsed");
+  EXPECT_ERROR(require_alive(Matrix(3, 4, NAN), Matrix(3, 2, 0), all_rows(3)), "diverged");
 }
 
 }  // namespace
