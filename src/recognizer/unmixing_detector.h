@@ -10,7 +10,7 @@ namespace hrrp {
 /// Judges the candidates of one block, for each number of targets abreast. One for each thread.
 class BlockJudge {
  public:
-  static constexpr size_t kClues = 12;
+  static constexpr size_t kClues = 19;
 
   struct Judged {
     Candidate candidate;

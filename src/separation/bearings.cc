@@ -11,6 +11,10 @@ namespace {
 constexpr size_t kPlaces = 19;
 constexpr size_t kLeastApart = 3;
 constexpr float kLoud = 10;
+// A faded cell's y / s can lie anywhere, and would draw a bearing outwards. So each step between neighbours beyond the
+// usual gap halves the odds of a placing, which targets that are really far apart make up many times over.
+constexpr size_t kUsualGap = 5;
+constexpr float kWiderOdds = 0.5F;
 // How much of a shared cell comes from the left target.
 constexpr std::array kBlends{0.15F, 0.5F, 0.85F};
 // The strengths of the left and the right target; two loud ones are ten times two weak ones.
@@ -27,6 +31,9 @@ struct Placings {
   std::vector<std::pair<size_t, size_t>> pairs;
   std::array<std::array<float, kBlends.size()>, kStrengths.size()> blend_weights{};
   std::array<std::vector<kernels::Mixture>, kMostAbreast> mixtures;
+  std::array<std::vector<float>, kMostAbreast> priors;
+  // For each count and target, its place in every mixture.
+  std::array<std::array<std::vector<float>, kMostAbreast>, kMostAbreast> positions;
 
   Placings() {
     for (size_t i = 0; i < kStrengths.size(); ++i) {
@@ -65,7 +72,18 @@ struct Placings {
                  std::reduce(blend_weights[kind].begin(), blend_weights[kind].end()));
       }
       for (float& weight : mixture.weights) weight /= total;
-      mixtures[places.size() - 1].push_back(mixture);
+      keep(mixture, places);
+    }
+  }
+
+  void keep(const kernels::Mixture& mixture, const std::vector<size_t>& places) {
+    const size_t count = places.size() - 1;
+    mixtures[count].push_back(mixture);
+    float& prior = priors[count].emplace_back(1);
+    for (size_t target = 0; target < places.size(); ++target) {
+      positions[count][target].push_back(place_of(places[target]));
+      const size_t gap = target == 0 ? 0 : places[target] - places[target - 1];
+      prior *= std::pow(kWiderOdds, static_cast<float>(gap - std::min(gap, kUsualGap)));
     }
   }
 };
@@ -128,26 +146,22 @@ void BearingSearch::tabulate(const TargetScale& scale) {
   }
 }
 
-// Neighbouring cells are not independent, so the log likelihood is halved. The bearings are the weighted mean of the
-// placings within two steps of the best.
+// Neighbouring cells are not independent, so the log likelihood is halved. The bearings are the posterior mean.
 BearingSearch::Guess BearingSearch::best_guess(size_t targets) {
-  const std::vector<kernels::Mixture>& mixtures = placings().mixtures[targets - 1];
+  const Placings& all = placings();
+ const std::vector<kernels::Mixture>& mixtures = all.mixtures[targets - 1];
   values_.resize(mixtures.size());
   kernels::mixture_log_likelihoods(table_, floor_, mixtures, values_.data());
-  const kernels::Mixture& best = mixtures[argmax(values_)];
-  const float top = std::ranges::max(values_);
+  
+const float top = kernels::finite_maximum(values_);
   kernels::scale(values_, 0.5F, values_, -top / 2);
   kernels::exponentiate(values_);
   Guess guess{.evidence = top + 2 * std::log(kernels::sum(values_) / static_cast<float>(values_.size()))};
-  double total = 0;
-  for (size_t i = 0; i < mixtures.size(); ++i) {
-    bool is_near = values_[i] > 1e-3F;
-    for (size_t t = 0; is_near && t < targets; ++t) is_near = std::abs(mixtures[i].rows[t] - best.rows[t]) <= 2;
-    if (!is_near) continue;
-    total += values_[i];
-    for (size_t t = 0; t < targets; ++t) guess.bearings[t] += values_[i] * place_of(mixtures[i].rows[t]);
+  for (size_t i = 0; i < values_.size(); ++i) values_[i] *= all.priors[targets - 1][i];
+  const float total = kernels::sum(values_);
+  for (size_t target = 0; target < targets; ++target) {
+    guess.bearings[target] = centre_ + unit_ * kernels::dot(values_, all.positions[targets - 1][target]) / total;
   }
-  for (double& bearing : guess.bearings) bearing = centre_ + unit_ * bearing / total;
   return guess;
 }
 

@@ -65,6 +65,12 @@ void Separator::open(size_t block) {
   }
 }
 
+double Separator::narrowest_gap(size_t abreast) const {
+  double gap = HUGE_VAL;
+  for (size_t i = 1; i < abreast; ++i) gap = std::min(gap, guess(abreast).bearings[i] - guess(abreast).bearings[i - 1]);
+  return gap / scale_->step;
+}
+
 std::span<const float> Separator::powers(const Candidate& candidate) const {
   return powers_[candidate.abreast - 1][candidate.index].subspan(candidate.cells.begin - block_.begin,
                                                                  candidate.cells.size());

@@ -34,6 +34,8 @@ class Separator {
   const BearingSearch::Guess& guess(size_t abreast) const { return guesses_[abreast - 1]; }
   float interference() const { return search_.interference(); }
 
+  /// The least distance between neighbours of a guess, in the scale's steps.
+  double narrowest_gap(size_t abreast) const;
   Candidate whole(size_t abreast, size_t index) const { return {abreast, index, block_}; }
   /// What the powers of the open block were multiplied by.
   float gain() const { return gain_; }

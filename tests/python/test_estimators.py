@@ -1,5 +1,6 @@
 import _thread
 import pickle
+import signal
 import threading
 import tracemalloc
 
@@ -100,6 +101,7 @@ def test_errors_have_the_command_lines_text(rows):
 
 
 def test_training_releases_the_gil_shows_progress_and_stops_at_ctrl_c(rows, capsys):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with Ctrl-C ignored.
     threading.Timer(0.7, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         quick(epochs=1_000_000, progress=True).fit(*rows)
