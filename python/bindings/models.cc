@@ -42,8 +42,7 @@ BasicView<const T> rows_of(const Profiles<T>& profiles) {
 
 template <class T>
 Decoder decoder_for(const TrainedModel& model, const Profiles<T>& profiles, double cell_m = 0) {
-  require(model.detector != nullptr,
-          "this model separates the targets of monopulse scenes, and takes no plain profile");
+  model.require_profiles();
   const Geometry given{profiles.shape(2), profiles.shape(1)};
   const Geometry own = model.format.stored;
   require(given.channels == own.channels || (given.channels == 1 && given.cells == own.size()),

@@ -58,10 +58,10 @@ void Workspace::start_recording() noexcept {
 
 std::span<const Prediction> Workspace::separate(const MonopulseScene& scene) {
   std::optional<SceneSession>& scenes = state_->scenes;
-  if (!scenes) fail("this model takes one target a profile, and no monopulse scene");
+  state_->model->require_scenes();
   state_->targets.clear();
   for (const Finding& finding :
-       scenes->separate(scene.sum, scene.diff, scene.range_m, scene.slope, scene.noise_power.value_or(NAN))) {
+       scenes.value().separate(scene.sum, scene.diff, scene.range_m, scene.slope, scene.noise_power.value_or(NAN))) {
     state_->targets.push_back(prediction_of(finding, *state_->model));
   }
   return state_->targets;

@@ -42,7 +42,7 @@ Labels::Labels(const std::vector<std::string>& names) {
 void Labels::push_back(const std::string& name) {
   size_t code = !codes_.empty() && name == name_at(size() - 1) ? codes_.back() : code_of(name);
   if (code == kMissing && !name.empty()) {
-    to_utf32(name);  // Throws unless it is UTF-8.
+    require_utf8(name);
     code = lookup_[name] = names_.size();
     names_.push_back(name);
   }

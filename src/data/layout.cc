@@ -209,7 +209,7 @@ class Planner {
   bool may_have_margins(const Part& part) const {
     const Arrangement arrangement = part.arrangement();
     const bool fits_model = options_.model && arrangement.width() == options_.model->stored.size();
-    return part.profiles.kind == Kind::real && arrangement.channels() == 1 && part.diff.empty() && part.angle.empty() &&
+    return part.profiles.kind == Kind::real && arrangement.channels() == 1 && !part.has_angles() &&
            !(fits_model && part.profiles.name == "X");
   }
 
@@ -327,7 +327,7 @@ class Planner {
                        describe(part.profiles.shape), part.axes);
     const bool square = part.axes == kInRows && part.arrangement().rows() == part.arrangement().width();
     if (square) text += ", which is square, so its rows are taken as the profiles";
-    if (!part.diff.empty() || !part.angle.empty()) text += fmt::format(", angles from {}{}", part.diff, part.angle);
+    if (part.has_angles()) text += fmt::format(", angles from {}{}", part.diff, part.angle);
     text += label_origin_.empty() ? ", no labels" : fmt::format(", labels from {}", label_origin_);
     if (!part.groups.empty()) text += fmt::format(", recordings from {}", part.groups);
     if (part.first_row > 0) text += "; the first one is evenly spaced, so it is taken as the range axis";

@@ -42,6 +42,7 @@ struct Part {
   std::map<std::string, std::string> columns;  ///< From a column's name to its variable, of one value or one a row.
 
   Arrangement arrangement() const { return {profiles.shape, axes}; }
+  bool has_angles() const { return !diff.empty() || !angle.empty(); }
   size_t rows() const { return arrangement().rows() - first_row; }
 };
 

@@ -76,7 +76,7 @@ Decoder PartReader::make_decoder(const std::optional<DataFormat>& target) {
           name_of(target ? target->encoding.domain : encoding_.domain));
   require(!archive_.holds_sweeps() || encoding_.domain == Domain::range || cell_m() > 0,
           "its frequencies are not evenly spaced, so the sweep cannot be transformed; measure a linear sweep");
-  const bool monopulse = !part_.diff.empty() || !part_.angle.empty();
+  const bool monopulse = part_.has_angles();
   Decoder decoder(encoding_, {width / channels, channels}, part_.profiles.kind == Kind::complex, cell_m(),
                   target && !(monopulse && options_.model) ? std::optional(target->grid) : std::nullopt);
   require(!monopulse || (channels == 1 && !decoder.resamples()),
@@ -206,7 +206,7 @@ Dataset PartReader::read(size_t begin, size_t end) {
   piece.groups = names_of(part_.groups, part_.group, begin, end);
   piece.files = names_of("", path_.string(), begin, end);
   for (size_t row = begin; row < end; ++row) piece.file_rows.push_back(row);
-  if (part_.diff.empty() && part_.angle.empty()) {
+  if (!part_.has_angles()) {
     if (options_.keeps_phase) piece.complex_cells = complex_cells(values);
     piece.amplitudes = decode_rows(std::move(values), decoder_, layout_.margins, begin);
   } else {

@@ -41,7 +41,7 @@ DatasetReader::DatasetReader(std::vector<Source> sources, ReadOptions options, M
 void DatasetReader::for_each_piece(std::string_view task, const std::function<void(Dataset&)>& consume) {
   const size_t total = layout_.rows();
   std::optional<DataFormat> format = options_.model;
-  std::optional<bool> monopulse;
+
   size_t done = 0;
   size_t kept = 0;
   Dataset gathered;
@@ -54,9 +54,7 @@ void DatasetReader::for_each_piece(std::string_view task, const std::function<vo
   for (const Part& part : layout_.parts) {
     const Path& path = open_.path(part.source);
     PartReader reader = within(path.string(), [&] {
-      const bool has_angles = !part.diff.empty() || !part.angle.empty();
-      require(has_angles == monopulse.value_or(has_angles), "some of the files have angles, and some have none");
-      monopulse = has_angles;
+      require(part.has_angles() == layout_.parts[0].has_angles(), "some of the files have angles, and some have none");
       return PartReader(open_[part.source], path, part, layout_, options_, format);
     });
     if (!format) format = reader.format();

@@ -72,6 +72,47 @@ void multiply(const Product& p) {
   for_each_block(column, p.columns, [&](auto tag, size_t first) HWY_ATTR { column_strip<8, 1>(tag, p, 0, first); });
 }
 
+// Adds the listed rows of B, times their factors in `a`, to the columns from `column` that fill the vectors.
+template <size_t Vectors, class Tag>
+HWY_INLINE void add_listed_rows(Tag tag, std::span<const size_t> listed, const float* a, ConstView b, float* c,
+                                size_t column) {
+  constexpr size_t kWidth = hn::MaxLanes(Tag());
+  hn::Vec<Tag> sums[Vectors];
+  HWY_UNROLL(8)
+  for (size_t v = 0; v < Vectors; ++v) sums[v] = hn::LoadU(tag, c + column + v * kWidth);
+  for (const size_t row : listed) {
+    HWY_UNROLL(8)
+    for (size_t v = 0; v < Vectors; ++v) {
+      sums[v] = hn::MulAdd(hn::Set(tag, a[row]), hn::LoadU(tag, &b[row][column + v * kWidth]), sums[v]);
+    }
+  }
+  HWY_UNROLL(8)
+  for (size_t v = 0; v < Vectors; ++v) hn::StoreU(sums[v], tag, c + column + v * kWidth);
+}
+
+void multiply_sparse(std::span<const float> a, ConstView b, std::span<float> c, const float* bias, float leak) {
+  std::copy_n(bias, c.size(), c.data());
+  std::array<size_t, 256> rows;
+  for (size_t begin = 0; begin < a.size(); begin += rows.size()) {
+    size_t count = 0;
+    for (size_t row = begin; row < std::min(begin + rows.size(), a.size()); ++row) {
+      rows[count] = row;
+      count += a[row] != 0 ? 1 : 0;
+    }
+    const std::span listed = std::span(rows).first(count);
+    size_t column = 0;
+    for (; column + 8 * kLanes <= c.size(); column += 8 * kLanes) {
+      add_listed_rows<8>(Widest(), listed, a.data(), b, c.data(), column);
+    }
+    for_each_block(column, c.size(), [&](auto tag, size_t first) HWY_ATTR {
+      add_listed_rows<1>(tag, listed, a.data(), b, c.data(), first);
+    });
+  }
+  for_each_block(0, c.size(), [&](auto tag, size_t i) HWY_ATTR {
+    hn::StoreU(activate(tag, hn::LoadU(tag, &c[i]), leak), tag, &c[i]);
+  });
+}
+
 }  // namespace hrrp::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -79,12 +120,13 @@ HWY_AFTER_NAMESPACE();
 namespace hrrp::kernels {
 
 HWY_EXPORT(multiply);
+HWY_EXPORT(multiply_sparse);
 
 void multiply(const Product& product) { HWY_DYNAMIC_DISPATCH(multiply)(product); }
 
 void multiply(ConstView a, ConstView b, View c, const float* bias, float leak) {
   multiply({.rows = a.rows(),
-            .columns = b.columns(),
+            .columns = c.columns(),
             .depth = a.columns(),
             .a = a.data(),
             .a_row_stride = a.columns(),
@@ -94,6 +136,10 @@ void multiply(ConstView a, ConstView b, View c, const float* bias, float leak) {
             .c_stride = c.columns(),
             .bias = bias,
             .leak = leak});
+}
+
+void multiply_sparse(std::span<const float> a, ConstView b, std::span<float> c, const float* bias, float leak) {
+  HWY_DYNAMIC_DISPATCH(multiply_sparse)(a, b, c, bias, leak);
 }
 
 void add_transposed_product(ConstView a, ConstView b, View c) {

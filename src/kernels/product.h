@@ -28,8 +28,11 @@ struct Product {
 
 void multiply(const Product& product);
 
-/// C = activate(bias + A B).
+/// C = activate(bias + A B). Columns of B beyond those of C are not read.
 void multiply(ConstView a, ConstView b, View c, const float* bias = nullptr, float leak = 1);
+
+/// The same for one row, much of which is zero, as after a ReLU. Only the rows of B that count are read.
+void multiply_sparse(std::span<const float> a, ConstView b, std::span<float> c, const float* bias, float leak);
 
 /// C += transpose(A) B.
 void add_transposed_product(ConstView a, ConstView b, View c);

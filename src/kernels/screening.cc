@@ -21,11 +21,15 @@ void box_distances(const float* point, ConstView low, ConstView high, float* bou
   });
 }
 
-inline constexpr size_t kVectors = kManyRegisters ? 4 : 2;
+// Few probes take more points at a time, so that there are always eight sums to hide the wait for a multiply-add.
+constexpr size_t vectors_for(size_t probes) {
+  return std::min(std::max<size_t>(8 / probes, kManyRegisters ? 4 : 2), kLeafSize / kLanes);
+}
 
-// Screens the points from `first` that fill kVectors vectors.
+// Screens the points from `first` that fill a tile.
 template <size_t Probes>
 HWY_NOINLINE void screen_tile(const float* leaf, size_t first, std::span<const size_t> stages, LeafProbe* probes) {
+  constexpr size_t kVectors = vectors_for(Probes);
   const Widest d;
   const float* points = leaf + first;
   const float* queries[Probes];
@@ -80,16 +84,16 @@ HWY_NOINLINE void screen_tile(const float* leaf, size_t first, std::span<const s
 template <size_t Probes>
 HWY_INLINE void screen_tiles(const float* leaf, std::span<const size_t> stages, std::span<LeafProbe> probes) {
   for (; probes.size() >= Probes; probes = probes.subspan(Probes)) {
-    for (size_t first = 0; first < kLeafSize; first += kVectors * kLanes) {
+    for (size_t first = 0; first < kLeafSize; first += vectors_for(Probes) * kLanes) {
       screen_tile<Probes>(leaf, first, stages, probes.data());
     }
   }
-  if constexpr (Probes > 1) screen_tiles<Probes / 2>(leaf, stages, probes);
+  if constexpr (Probes > 1) screen_tiles<(Probes > 4 ? 4 : Probes / 2)>(leaf, stages, probes);
 }
 
 void screen_leaf(const float* leaf, std::span<const size_t> stages, std::span<LeafProbe> probes) {
   for (LeafProbe& probe : probes) probe.survivors = 0;
-  screen_tiles<4>(leaf, stages, probes);
+  screen_tiles<6>(leaf, stages, probes);
 }
 
 }  // namespace hrrp::kernels::HWY_NAMESPACE

@@ -50,7 +50,7 @@ size_t Correlator::scratch_size() const {
 
 void Correlator::pad(std::span<const float> input, std::span<float> padded) const {
   float* start = std::fill_n(padded.data(), filtering_.padding * filtering_.input.channels, 0.0F);
-  std::fill(std::ranges::copy(input, start).out, padded.data() + scratch_size(), 0.0F);
+  std::fill(std::copy_n(input.data(), input.size(), start), padded.data() + scratch_size(), 0.0F);
 }
 
 // Calls `body(first position, groups, positions in a group)` for the whole groups, then for what is left.

@@ -11,6 +11,16 @@ namespace {
 // Rows that go through all steps together: whole tiles of the product, and few enough to stay in the cache.
 constexpr size_t kBlockRows = 12;
 
+// From this many outputs, a single row waits on memory, and gains by passing over the weights of its zeros.
+constexpr size_t kWideLayer = 128;
+
+// Rows that lie a power of two apart evict each other from the cache, so each gets a cache line more.
+Matrix spaced(ConstView weights) {
+  Matrix result(weights.rows(), weights.columns() + 16, 0);
+  for (size_t row = 0; row < weights.rows(); ++row) std::ranges::copy(weights[row], result[row].begin());
+  return result;
+}
+
 std::string step_name(size_t index) { return fmt::format("step{}", index); }
 
 }  // namespace
@@ -19,7 +29,11 @@ void FrozenNetwork::append(const Filtering& filtering, Matrix weights, Matrix bi
   Step& step = steps_.emplace_back(Step{filtering, std::move(weights), std::move(bias), leak, std::nullopt});
   const bool dense =
       filtering.output.length == 1 && filtering.padding == 0 && filtering.width == filtering.input.length;
-  if (!dense) step.correlator.emplace(filtering).set_weights(step.weights, step.bias[0]);
+  if (dense) {
+    step.spaced_weights = spaced(step.weights);
+  } else {
+    step.correlator.emplace(filtering).set_weights(step.weights, step.bias[0]);
+  }
 }
 
 FrozenNetwork FrozenNetwork::followed_by(const FrozenNetwork& next) const {
@@ -52,8 +66,10 @@ void FrozenNetwork::run_block(ConstView input, View output, Scratch& scratch) co
       for (size_t row = 0; row < input.rows(); ++row) {
         step.correlator->apply(input[row], result[row], step.leak, scratch.padded);
       }
+    } else if (input.rows() == 1 && result.columns() >= kWideLayer) {
+      kernels::multiply_sparse(input[0], step.spaced_weights, result[0], step.bias.data(), step.leak);
     } else {
-      kernels::multiply(input, step.weights, result, step.bias.data(), step.leak);
+      kernels::multiply(input, step.spaced_weights, result, step.bias.data(), step.leak);
     }
     input = result;
   }

@@ -43,7 +43,9 @@ class FrozenNetwork {
     Matrix weights;
     Matrix bias;
     float leak;
-    std::optional<Correlator> correlator;  // None for a dense step, which takes the batch as one product.
+    // One of the two: a dense step takes the batch as one product.
+    std::optional<Correlator> correlator;
+    Matrix spaced_weights;
   };
 
   void run_block(ConstView input, View output, Scratch& scratch) const;

@@ -108,12 +108,6 @@ void block_class(const Dataset& data, std::span<const size_t> rows, const Prepro
 
 }  // namespace
 
-size_t Blocks::count() const {
-  size_t firsts = 0;
-  for (size_t row = 0; row < of_row.size(); ++row) firsts += of_row[row] == row ? 1 : 0;
-  return firsts;
-}
-
 std::vector<size_t> Blocks::deal(const Labels& labels, size_t folds, Random random) const {
   std::vector<size_t> fold_of(of_row.size());
   for (std::vector<size_t> firsts : labels.rows_by_code()) {

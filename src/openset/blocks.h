@@ -13,7 +13,6 @@ namespace hrrp {
 struct Blocks {
   std::vector<size_t> of_row;  ///< Each block is numbered by its first row, and lies within one class.
 
-  size_t count() const;
   /// The fold of each row. A class's blocks are dealt out evenly, starting with fold 0. A class of one block cannot
   /// be held out, and gets the fold number `folds`.
   std::vector<size_t> deal(const Labels& labels, size_t folds, Random random) const;

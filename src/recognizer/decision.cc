@@ -45,7 +45,7 @@ size_t Dwell::common_class(std::span<size_t> counts) const {
 }
 
 SceneDecider::SceneDecider(const TrainedModel& model, const DecisionOptions& options) : model_(model) {
-  require(model.scene_detector != nullptr, "this model takes one target a profile, and no monopulse scene");
+  model.require_scenes();
   require(options.dwell == 1, "--dwell is for one target a profile: targets are not followed from scene to scene");
   require(model.can_reject() || !options.reject_rate, "the recipe {} rejects nothing, so it takes no --reject-rate",
           model.recipe);

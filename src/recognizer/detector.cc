@@ -11,7 +11,7 @@ std::vector<Assessment> Detector::assess_rows(ConstView amplitudes, std::span<co
                                               Exclusion exclusion) const {
   // Long chunks let more queries share each leaf of an index, and short ones keep all threads busy.
   const size_t longest = std::max<size_t>((size_t{1} << 18) / amplitudes.columns(), 16);
-  const size_t chunk = std::clamp<size_t>(rows.size() / 8, 16, longest);
+  const size_t chunk = std::clamp<size_t>(rows.size() / 16, 16, longest);
   std::vector<Assessment> results(rows.size());
   parallel_chunks(rows.size(), chunk, [&](size_t begin, size_t end) {
     thread_local Scratch scratch;

@@ -16,6 +16,14 @@ std::vector<std::string> BankOrigin::hashes_of(const Labels& groups) {
   return hashes;
 }
 
+void TrainedModel::require_profiles() const {
+  require(detector != nullptr, "this model separates the targets of monopulse scenes, and takes no plain profile");
+}
+
+void TrainedModel::require_scenes() const {
+  require(scene_detector != nullptr, "this model takes one target a profile, and no monopulse scene");
+}
+
 size_t TrainedModel::memory_bytes() const {
   const size_t beside =
       3 * bank.size() * sizeof(size_t) + calibration.scores.size() * (sizeof(double) + sizeof(size_t));

@@ -49,6 +49,10 @@ struct TrainedModel {
   std::string options;
   std::uint64_t data_hash = 0;
 
+  /// These throw for a model of the other kind.
+  void require_profiles() const;
+  void require_scenes() const;
+
   size_t memory_bytes() const;
   /// What it holds of each training row: "profiles", "features", or nothing.
   std::string_view bank_contents() const;

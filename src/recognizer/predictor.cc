@@ -33,7 +33,7 @@ void Predictor::predict_scenes(const Dataset& data, size_t begin, size_t end, st
 
 void Predictor::predict_profiles(ConstView amplitudes, const std::function<std::string(size_t)>& recording_of,
                                  std::vector<Finding>& findings) {
-  if (!decider_) fail("this model separates the targets of monopulse scenes, and takes no plain profile");
+  if (!decider_) return model_.require_profiles();
   const size_t first = findings.size();
   for (size_t row = 0; row < amplitudes.rows(); ++row) findings.push_back({.row = first + row});
   const std::vector<size_t> valid = valid_rows(amplitudes);

@@ -6,8 +6,7 @@ namespace hrrp {
 namespace {
 
 std::optional<Decoder> decoder_for(const TrainedModel& model, bool complex) {
-  require(model.detector != nullptr,
-          "this model separates the targets of monopulse scenes, and takes no plain profile");
+  model.require_profiles();
   try {
     return Decoder(model.format.encoding, model.format.stored, complex, 0, model.format.grid);
   } catch (const Error&) {

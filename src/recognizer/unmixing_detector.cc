@@ -78,15 +78,17 @@ void BlockJudge::judge(Separator& separator, const nn::Classifier& network) {
     }
     double worst = targets.size() < abreast ? 20 : -HUGE_VAL;
     double best = 20;
- double sum = 0; for (const Judged& target : targets) { best = std::min(best, target.score);
+    double sum = 0;
+    for (const Judged& target : targets) {
+      best = std::min(best, target.score);
       worst = std::max(worst, target.score);
       sum += target.score;
     }
     add_clue(worst / 3);
-add_clue(static_cast<double>(targets.size()) - static_cast<double>(abreast));
- if (abreast == 1) continue;
-add_clue(best / 3);
-add_clue(separator.narrowest_gap(abreast) - 4);
+    add_clue(static_cast<double>(targets.size()) - static_cast<double>(abreast));
+    if (abreast == 1) continue;
+    add_clue(best / 3);
+    add_clue(separator.narrowest_gap(abreast) - 4);
     add_clue(sum / 6);
     add_clue((separator.guess(abreast).evidence - separator.guess(abreast - 1).evidence) / 4);
     add_clue(std::log10(weakest / kernels::sum(separator.powers(separator.whole(1, 0))) + 1e-6) + 1);

@@ -149,11 +149,11 @@ void BearingSearch::tabulate(const TargetScale& scale) {
 // Neighbouring cells are not independent, so the log likelihood is halved. The bearings are the posterior mean.
 BearingSearch::Guess BearingSearch::best_guess(size_t targets) {
   const Placings& all = placings();
- const std::vector<kernels::Mixture>& mixtures = all.mixtures[targets - 1];
+  const std::vector<kernels::Mixture>& mixtures = all.mixtures[targets - 1];
   values_.resize(mixtures.size());
   kernels::mixture_log_likelihoods(table_, floor_, mixtures, values_.data());
-  
-const float top = kernels::finite_maximum(values_);
+
+  const float top = kernels::finite_maximum(values_);
   kernels::scale(values_, 0.5F, values_, -top / 2);
   kernels::exponentiate(values_);
   Guess guess{.evidence = top + 2 * std::log(kernels::sum(values_) / static_cast<float>(values_.size()))};

@@ -111,8 +111,9 @@ void MixtureMaker::make(double made_up_share, Random& random, Mixture& mixture) 
     const bool in_line = mixture.parts.size() == 2 && random.chance(0.15);
     const double overlap = in_line ? random.uniform(-0.7, -0.1) : random.uniform(-0.3, 1.25);
     const double distance = (before + length) / 2 - std::min(overlap, 1.0) * std::min(before, length);
-    const double steps =
-        in_line ? random.uniform(0, 1.5) : (random.chance(mixture.parts.size() == 2 ? 0.7 : 0.85) ? random.uniform(2.8, 6.5) : random.uniform(6.5, 13));
+    const double steps = in_line ? random.uniform(0, 1.5)
+                                 : (random.chance(mixture.parts.size() == 2 ? 0.7 : 0.85) ? random.uniform(2.8, 6.5)
+                                                                                          : random.uniform(6.5, 13));
     part.bearing = (&part - 1)->bearing + steps * scale_.step;
     starts.push_back(starts.back() + (before - length) / 2 +
                      distance * (overlap > 1 ? random.uniform(-1, 1) : random.sign()));

@@ -125,6 +125,20 @@ TEST_P(Kernels, Products) {
   }
 }
 
+TEST_P(Kernels, ASparseRowGivesTheBitsOfTheFullProduct) {
+  for (size_t columns = 1; columns <= 2 * kLongest; ++columns) {
+    Matrix a = draw(2, 4 * columns);
+    for (float& value : a.values()) value = std::max(value, 0.0F);
+    const Matrix b = draw(a.columns(), columns + 3);
+    const Matrix bias = draw(1, columns);
+    Matrix full(2, columns);
+    multiply(a, b, full, bias.data(), 0.25F);
+    Matrix sparse(2, columns);
+    for (size_t row = 0; row < 2; ++row) multiply_sparse(a[row], b, sparse[row], bias.data(), 0.25F);
+    ASSERT_EQ(sparse, full);
+  }
+}
+
 TEST_P(Kernels, Normalization) {
   for (size_t channels = 1; channels <= 36; ++channels) {
     for (const bool halves : {false, true}) {
