@@ -49,7 +49,7 @@ void add_data_options(CLI::App& app, commands::DataFiles& data,
   app.option_defaults()->group("Which array is what (inferred where it is plain)");
   app.add_option("--profiles", options.profiles, "The variable that holds them; S21 in an .s2p")->type_name("NAME");
   app.add_option("--labels", options.labels,
-                 "A variable, or folder, filename, variable, first, last, one-hot:N or none")
+                 "A variable, or folder, folder:2, filename, variable, first, last, one-hot:N or none")
       ->type_name("WHERE");
   app.add_option("--label-pattern", options.label_pattern, "Its first group, in the file's name, is the class")
       ->type_name("REGEX");
@@ -339,8 +339,9 @@ class Parser {
     add_count(command, "--epochs", options.epochs,
               "For every network, in place of the paper's 100; the default recipe takes no more");
     add_reject_rate(command, options.reject_rate, "0.05 by default");
-    command.add_option("--scores", compare_.scores, "Your own method: a file with a score for each test row")
-        ->allow_extra_args(false)
+    command
+        .add_option("--scores", compare_.scores,
+                    "Your own methods: files with a score for each test row, larger for more unknown")
         ->type_name("FILE");
     add_seed(command, options.seed);
     add_data_options(command, compare_.data);

@@ -4,6 +4,7 @@
 #include "experiment/scene_outcomes.h"
 #include "recognizer/model_file.h"
 #include "recognizer/predictor.h"
+#include "recognizer/recalibration.h"
 #include "recognizer/recipes.h"
 #include "recognizer/session.h"
 #include "report/data_report.h"

@@ -19,6 +19,7 @@ struct Variable {
 
   bool is_first_column = false;
   bool is_last_column = false;
+  bool may_be_transposed = false;  ///< Whether a table's header suggests that each column is a profile.
 
   size_t rows() const { return shape.empty() ? 1 : shape[0]; }
 };

@@ -2,7 +2,7 @@
 
 #include "commands/commands.h"
 #include "recognizer/model_file.h"
-#include "recognizer/predictor.h"
+#include "recognizer/recalibration.h"
 
 namespace hrrp::commands {
 

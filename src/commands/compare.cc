@@ -41,6 +41,7 @@ std::vector<Result> Compare::own_results(const Comparison& comparison) const {
 
 report::Table Compare::finish(const Comparison& comparison, const Console& console) const {
   Cell all = comparison.gathered();
+  for (const std::string& warning : all.warnings) console.monitor.warn(warning);
   for (Result& result : own_results(comparison)) all.results.push_back(std::move(result));
   std::vector<std::vector<std::string>> unknown_classes;
   for (size_t seed = 0; seed < options.seeds; ++seed)

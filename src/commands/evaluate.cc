@@ -64,21 +64,25 @@ Json json_of(const SceneOutcomes& outcomes, std::span<const Breakdown> breakdown
 void Evaluate::run(const Console& console) const {
   if (!report.empty()) data.require_apart(report, {model});
   const TrainedModel trained = load_model(model);
-  const Dataset test = data.for_model(trained).read_labelled(console.monitor);
+  std::vector<std::string> warnings;
+  KeepsWarnings monitor(console.monitor, warnings);
+  const Dataset test = data.for_model(trained).read_labelled(monitor);
   const std::vector<Breakdown> breakdowns =
       by.empty() && trained.detector ? std::vector<Breakdown>() : breakdowns_of(test, by);
   report::Document document;
   if (trained.detector) {
-    const Evaluation evaluation(trained, test, decision, console.monitor);
+    const Evaluation evaluation(trained, test, decision, monitor);
     document = report::describe_evaluation(evaluation, breakdowns);
     console.print(json ? json_text(json_of(evaluation, breakdowns)) : document.text());
     if (!report.empty()) report::add_evaluation_figures(trained, test, evaluation, document);
   } else {
-    const SceneOutcomes outcomes(trained.classes, test, Predictor(trained, decision).predict(test, console.monitor));
+    const SceneOutcomes outcomes(trained.classes, test, Predictor(trained, decision).predict(test, monitor));
+    warn_of_copies(trained.bank.prints.copies_in(test), test.rows(), monitor);
     document = report::describe_scenes(outcomes, breakdowns);
     console.print(json ? json_text(json_of(outcomes, breakdowns)) : document.text());
     if (!report.empty()) report::add_scene_figures(trained, test, outcomes, breakdowns, document);
   }
+  document.warnings = std::move(warnings);
   if (!report.empty()) document.write(report);
 }
 

@@ -42,7 +42,7 @@ std::optional<Finding> ProfileStream::next_line() {
       input_.clear();
       input_.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
     }
-    if (line.empty() && !too_long) continue;
+    if (!too_long && (line.empty() || (line_number_ == 1 && is_header(line)))) continue;
     try {
       require(!too_long, "it is far too long for {} values; for raw values give --stdin float32", reals_.size());
       return decide_line(line);
@@ -52,6 +52,17 @@ std::optional<Finding> ProfileStream::next_line() {
     }
   }
   return std::nullopt;
+}
+
+bool ProfileStream::is_header(std::string_view line) const {
+  return std::ranges::any_of(std::string_view(",;\t "), [&](char separator) {
+    const CsvDialect dialect{separator};
+    const std::vector<std::string_view> names = dialect.split(line);
+    return names.size() == reals_.size() && std::ranges::all_of(all_rows(names.size()), [&](size_t i) {
+             return names[i] == std::to_string(i) || (!names[i].empty() && !dialect.number(names[i]) &&
+                                                      std::isalpha(static_cast<unsigned char>(names[i][0])) != 0);
+           });
+  });
 }
 
 Finding ProfileStream::decide_line(std::string_view line) {

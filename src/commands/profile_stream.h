@@ -21,6 +21,8 @@ class ProfileStream {
  private:
   std::optional<Finding> next_line();
   std::optional<Finding> next_record();
+  /// Whether it names each value, or numbers them from 0 as pandas does.
+  bool is_header(std::string_view line) const;
   Finding decide_line(std::string_view line);
   Finding decide(bool is_complex);
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace hrrp {
 
@@ -26,6 +28,21 @@ class OnlyWarnings final : public Monitor {
 
  private:
   Monitor& outer_;
+};
+
+/// Passes everything on, and keeps the warnings for a report, which outlives the terminal.
+class KeepsWarnings final : public Monitor {
+ public:
+  KeepsWarnings(Monitor& outer, std::vector<std::string>& kept) : outer_(outer), kept_(kept) {}
+  void progress(std::string_view task, std::size_t done, std::size_t total) override {
+    outer_.progress(task, done, total);
+  }
+  void note(std::string_view text) override { outer_.note(text); }
+  void warn(std::string_view text) override { outer_.warn(kept_.emplace_back(text)); }
+
+ private:
+  Monitor& outer_;
+  std::vector<std::string>& kept_;
 };
 
 /// For work that has nobody to tell.

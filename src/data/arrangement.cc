@@ -23,6 +23,7 @@ std::optional<std::string> matrix_axes(size_t down, size_t across, const AxesEvi
     if (for_rows == for_columns) return std::nullopt;
     return std::string(for_rows ? kInRows : kInColumns);
   };
+  if (evidence.variable.may_be_transposed && std::min(down, across) >= kMinCells) return std::nullopt;
   if (down == across) return std::string(kInRows);
   if (auto axes = unless_tied(contains(evidence.label_counts, down), contains(evidence.label_counts, across)))
     return axes;

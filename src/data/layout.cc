@@ -60,7 +60,7 @@ class Planner {
 
   bool names_label_variable() const {
     return !options_.labels.empty() && !given_margins_.has_labels() &&
-           !is_one_of(options_.labels, {"folder", "filename", "variable", "none"});
+           !is_one_of(options_.labels, {"folder", "folder:2", "filename", "variable", "none"});
   }
 
   const Variable* label_variable(std::span<const Variable> variables) const {
@@ -238,7 +238,8 @@ class Planner {
     const bool fits_model =
         options_.model && pooled.columns() == options_.model->stored.size() + given_margins_.total();
     if (fits_model || options_.labels == "none") return;
-    const bool row_numbers = !numbered.empty() && std::ranges::count(numbered, false) == 0;
+    const bool row_numbers =
+        (!numbered.empty() && std::ranges::count(numbered, false) == 0) || starts_with_timestamps(pooled);
     const Margins found = find_margins(pooled, row_numbers);
     if (given_margins_.has_labels()) {
       layout_.margins.row_numbers = row_numbers;
@@ -289,9 +290,10 @@ class Planner {
     if (source.empty()) return;
     for (Part& part : layout_.parts) {
       const Path& path = sources_.path(part.source);
-      part.label = source == "folder" ? folder_label(path) : filename_label(path, options_.label_pattern);
+      part.label = source == "filename" ? filename_label(path, options_.label_pattern)
+                                        : folder_label(source == "folder" ? path : folder_of(path));
     }
-    label_origin_ = source == "folder" ? "the folders' names" : "the files' names";
+    label_origin_ = source == "filename" ? "the files' names" : "the folders' names";
   }
 
   void settle_labels() {
@@ -299,12 +301,12 @@ class Planner {
       return std::ranges::any_of(layout_.parts,
                                  [](const Part& part) { return !part.labels.empty() || !part.label.empty(); });
     };
-    if (is_one_of(options_.labels, {"folder", "filename"}) || !options_.label_pattern.empty()) {
-      label_by_path(options_.labels == "folder" ? "folder" : "filename");
+    if (is_one_of(options_.labels, {"folder", "folder:2", "filename"}) || !options_.label_pattern.empty()) {
+      label_by_path(options_.labels.starts_with("folder") ? options_.labels : "filename");
     } else if (options_.labels != "none" && !any_labelled()) {
       layout_.labels_in_margin = layout_.margins.has_labels();
       if (layout_.labels_in_margin) label_origin_ = layout_.margins.describe_labels();
-      if (!layout_.labels_in_margin && sources_.count() > 1) label_by_path("");
+      if (!layout_.labels_in_margin && sources_.count() > 1 && !has_true_targets()) label_by_path("");
       if (!layout_.labels_in_margin && !any_labelled() && !has_true_targets()) {
         for_each_part([&](Part& part) { part.columns.erase(part.labels = guess_label_variable(part)); });
       }
@@ -331,7 +333,7 @@ class Planner {
     text += label_origin_.empty() ? ", no labels" : fmt::format(", labels from {}", label_origin_);
     if (!part.groups.empty()) text += fmt::format(", recordings from {}", part.groups);
     if (part.first_row > 0) text += "; the first one is evenly spaced, so it is taken as the range axis";
-    if (layout_.margins.row_numbers) text += "; the first column numbers the rows, and is left out";
+    if (layout_.margins.row_numbers) text += "; the first column numbers or times the rows, and is left out";
     if (layout_.margins.has_labels() && !layout_.labels_in_margin) {
       text += fmt::format("; {} left out as labels", layout_.margins.describe_labels());
     }

@@ -96,6 +96,13 @@ bool is_evenly_spaced(std::span<const float> values) {
   return true;
 }
 
+bool starts_with_timestamps(ConstView sample) {
+  return !sample.empty() && sample.columns() > kMinCells &&
+         std::ranges::all_of(all_rows(sample.rows()), [&](size_t row) {
+           return sample[row][0] >= 0x1p24F && sample[row][0] > 1000 * std::abs(sample[row][1]);
+         });
+}
+
 Margins find_margins(ConstView sample, bool row_numbers) {
   Margins margins{.row_numbers = row_numbers};
   const size_t first = margins.leading();

@@ -30,6 +30,9 @@ struct Margins {
 /// Whether the values rise or fall in equal steps, as row numbers or a range axis do.
 bool is_evenly_spaced(std::span<const float> values);
 
+/// Whether the first column is too large for a float to hold its units, and dwarfs the next.
+bool starts_with_timestamps(ConstView sample);
+
 /// Finds labels and one-hot values in a sample of the rows, after any row numbers. Labels are whole numbers, and far
 /// fewer different ones than the cells beside them have.
 Margins find_margins(ConstView sample, bool row_numbers);

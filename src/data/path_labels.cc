@@ -11,9 +11,32 @@
 
 namespace hrrp {
 
-std::string folder_label(const Path& file) {
-  return canonical_name(std::filesystem::absolute(file).lexically_normal().parent_path().filename().string());
+namespace {
+
+std::string without_last_number(const std::string& name) {
+  return name.substr(0, name.find_last_not_of("0123456789-. ()") + 1);
 }
+
+// Outer folders such as day1 and day2, or train and test, name no classes.
+void require_one_level(std::span<const Path> files, const std::set<std::string>& folders) {
+  static const std::regex part("(train|test|val)[a-z]*", std::regex::icase);
+  std::set<std::string> outer;
+  std::set<std::string> words;
+  for (const Path& file : files) {
+    const std::string word = without_last_number(*outer.insert(folder_label(folder_of(file))).first);
+    if (!std::regex_match(word, part)) words.insert(word);
+  }
+  require(words.size() < 2,
+          "the classes could be the folders ({}) or those above them ({}); choose with --labels folder or --labels "
+          "folder:2",
+          listed({folders.begin(), folders.end()}, 4), listed({outer.begin(), outer.end()}, 4));
+}
+
+}  // namespace
+
+Path folder_of(const Path& file) { return std::filesystem::absolute(file).lexically_normal().parent_path(); }
+
+std::string folder_label(const Path& file) { return canonical_name(folder_of(file).filename().string()); }
 
 std::string filename_label(const Path& file, const std::string& pattern) try {
   const std::string stem = file.stem().string();
@@ -35,7 +58,7 @@ std::string label_source_for(std::span<const Path> files) {
   for (const Path& file : files) {
     const std::string name = filename_label(file, "");
     folders_of_name[name].insert(*folders.insert(folder_label(file)).first);
-    words.insert(name.substr(0, name.find_last_not_of("0123456789-. ()") + 1));
+    words.insert(without_last_number(name));
   }
   if (folders.size() < 2) {
     // Names such as 001 and 002 count files, but class1 and class2 name classes.
@@ -44,7 +67,10 @@ std::string label_source_for(std::span<const Path> files) {
   }
   const bool names_cross_folders =
       std::ranges::any_of(folders_of_name, [](const auto& entry) { return entry.second.size() > 1; });
-  if (words.size() < 2 || !names_cross_folders) return "folder";
+  if (words.size() < 2 || !names_cross_folders) {
+    require_one_level(files, folders);
+    return "folder";
+  }
   fail(
       "the classes could be the folders ({}) or the files' names ({}); choose with --labels folder or --labels "
       "filename",

@@ -21,6 +21,8 @@ struct Traits {
   std::array<double, 3> contrast{};
   /// For complex monopulse data, the angle of the line that diff / sum lies along.
   std::optional<double> phase;
+  /// For monopulse data, how far the loud cells of a usual scene spread across range, in metres; 0 if not known.
+  double spread_m = 0;
 };
 
 }  // namespace hrrp

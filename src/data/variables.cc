@@ -114,7 +114,7 @@ std::vector<Variable> profile_variables(std::span<const Variable> variables, con
 std::string describe_variables(std::span<const Variable> variables) {
   std::vector<std::string> items;
   for (const Variable& variable : variables) {
-    const char* kind = variable.kind == Kind::text ? ", text" : "";
+    const char* kind = variable.kind == Kind::text && !variable.is_table_column ? ", text" : "";
     items.push_back(variable.kind == Kind::unreadable
                         ? fmt::format("{} ({})", variable.name, variable.problem)
                         : fmt::format("{} ({}{})", variable.name, describe(variable.shape),

@@ -128,12 +128,14 @@ Result Result::of(Entry entry, const Outcomes& outcomes) {
 
 Cell Cell::run(const Unit& unit, const Trial& trial, const TrainOptions& options, bool keeps_model, Monitor& monitor) {
   Cell cell;
+  KeepsWarnings keeping(monitor, cell.warnings);
   try {
     (unit.name == "auto" || trial.train.is_monopulse() ? run_recipe : run_scores)(unit, trial, options, keeps_model,
-                                                                                  monitor, cell);
+                                                                                  keeping, cell);
   } catch (const Error& error) {
     for (const Entry& entry : unit.entries) cell.results.push_back({.entry = entry, .error = error.what()});
   }
+  for (std::string& warning : cell.warnings) warning.insert(0, unit.name + ": ");
   for (Result& result : cell.results) result.seed = options.seed;
   return cell;
 }
@@ -141,6 +143,7 @@ Cell Cell::run(const Unit& unit, const Trial& trial, const TrainOptions& options
 std::string Cell::to_bytes() const {
   const BundleWriter bundle;
   bundle.count("count", results.size());
+  bundle.texts("warnings", warnings);
   for (size_t i = 0; Result result : results) {
     const BundleWriter own = bundle.section(fmt::format("result{}", i++));
     std::vector<std::string> texts;
@@ -160,7 +163,7 @@ std::string Cell::to_bytes() const {
 
 Cell Cell::from_bytes(std::string_view bytes) {
   const BundleReader bundle{ZipReader(std::as_bytes(std::span(bytes)))};
-  Cell cell;
+  Cell cell{.warnings = bundle.texts("warnings")};
   for (size_t i = 0; i < bundle.count("count"); ++i) {
     const BundleReader own = bundle.section(fmt::format("result{}", i));
     Result& result = cell.results.emplace_back(Result{.entry = {.k = own.count("k")}, .seed = own.count("seed")});

@@ -38,6 +38,7 @@ struct Cell {
   static Cell from_bytes(std::string_view bytes);
 
   std::vector<Result> results;
+  std::vector<std::string> warnings;
   std::optional<TrainedModel> model;
 };
 

@@ -65,7 +65,9 @@ Comparison::Comparison(Dataset data, std::optional<Dataset> test, ComparisonOpti
     const std::array hashes{data_hash_, test_->hash()};
     data_hash_ = fingerprint(std::as_bytes(std::span(hashes)));
   }
-  trial(0, monitor);  // Gives its warnings once, and fails before any work.
+  KeepsWarnings keeping(monitor, warnings_);
+  const Trial first = trial(0, keeping);  // Gives its warnings once, and fails before any work.
+  warn_of_copies(RowPrints::of(first.train).copies_in(first.test), first.test.rows(), keeping);
   for (size_t unit = 0; unit < units_.size(); ++unit) {
     if (is_of_scenes() || units_[unit].name == "auto" ||
         std::ranges::count(units_[unit].entries, "bdc", &Entry::score) > 0)
@@ -135,6 +137,9 @@ Cell Comparison::gathered() const {
   for (size_t cell = 0; cell < cell_count(); ++cell) {
     Cell one = load(cell);
     std::ranges::move(one.results, std::back_inserter(all.results));
+    for (const std::string& warning : one.warnings) {
+      if (std::ranges::count(all.warnings, warning) == 0) all.warnings.push_back(warning);
+    }
     if (one.model) all.model = std::move(one.model);
   }
   const std::vector<std::string> order = is_of_scenes() ? scene_methods() : open_set_methods();

@@ -34,6 +34,8 @@ class Comparison {
   /// with a boundary score, for the first seed.
   Cell gathered() const;
   Trial trial(size_t seed_number, Monitor& monitor = silent_monitor()) const;
+  /// About the data.
+  const std::vector<std::string>& warnings() const { return warnings_; }
   const ComparisonOptions& options() const { return options_; }
   bool is_of_scenes() const { return data_.is_monopulse(); }
   bool has_given_test() const { return test_.has_value(); }
@@ -51,6 +53,7 @@ class Comparison {
   std::vector<Unit> units_;
   size_t shown_cell_ = 0;
   std::uint64_t data_hash_ = 0;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace hrrp

@@ -64,11 +64,9 @@ void warn_of_near_copies(const TrainedModel& model, const Dataset& data, const E
                                 return std::ranges::binary_search(model.bank.groups, group);
                               });
   const bool is_held_out = model.calibration.rule == Calibration::Rule::conformal;
-  if (200 * evaluation.copies >= evaluation.findings.size()) {
-    monitor.warn(fmt::format("{} of {} test rows are copies of training rows, so the figures are too good",
-                             with_commas(evaluation.copies), with_commas(evaluation.findings.size())));
-  } else if (known >= 20 && !has_new_groups && model.bank.spacing > 0 && share(near, known) >= 0.42 &&
-             (!is_held_out || median(p_values) > 0.6)) {
+  if (warn_of_copies(evaluation.copies, evaluation.findings.size(), monitor)) return;
+  if (known >= 20 && !has_new_groups && model.bank.spacing > 0 && share(near, known) >= 0.42 &&
+      (!is_held_out || median(p_values) > 0.6)) {
     monitor.warn(fmt::format(
         "{:.0f}% of the known test rows are as near to a training row as neighbouring training rows are to each other. "
         "If they are near copies from the same recordings, the figures are too good; split by recording",
@@ -111,7 +109,7 @@ Evaluation::Evaluation(const TrainedModel& model, const Dataset& data, const Dec
       dwell(options.dwell),
       invalid_rows(static_cast<size_t>(std::ranges::count(findings, Verdict::invalid, &Finding::verdict))),
       unlabelled_rows(data.rows() - invalid_rows - outcomes.all().size()),
-      copies(count_copies(model, findings)) {
+      copies(count_copies(model, data, findings)) {
   const std::vector<size_t> numbers = recordings_or_blocks(data);
   recordings = std::ranges::max(numbers) + 1;
   std::tie(lowest, highest) = outcomes.intervals(numbers, Random(0));

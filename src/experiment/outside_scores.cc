@@ -8,13 +8,29 @@
 namespace hrrp {
 namespace {
 
+void order_by_row(std::map<std::string, Column>& columns) {
+  const auto found = columns.find("row");
+  if (found == columns.end()) return;
+  std::vector<size_t> order = all_rows(found->second.size());
+  std::vector<bool> is_listed(order.size());
+  for (size_t line = 0; line < order.size(); ++line) {
+    const double row = found->second.number(line);
+    require(row >= 0 && row < static_cast<double>(order.size()) && !is_listed[static_cast<size_t>(row)],
+            "its column row has {}, and must list each test row once, counting from 0", found->second.text(line));
+    order[static_cast<size_t>(row)] = line;
+    is_listed[static_cast<size_t>(row)] = true;
+  }
+  for (auto& [name, column] : columns) column = column.select(order);
+}
+
 std::map<std::string, Column> columns_of(const Path& path) {
   const std::unique_ptr<Archive> archive =
       is_array_path(path) ? open_archive(path) : open_csv_as_columns(open_bytes(path));
   std::map<std::string, Column> columns;
   for (const Variable& variable : archive->variables()) {
     const std::string name = archive->variables().size() == 1 ? "score" : lower_case(variable.name);
-    if (name == "score" || name == "nearest" || name == "label") columns[name] = Column(archive->read(variable));
+    if (name == "score" || name == "nearest" || name == "label" || name == "row")
+      columns[name] = Column(archive->read(variable));
   }
   return columns;
 }
@@ -23,12 +39,13 @@ std::map<std::string, Column> columns_of(const Path& path) {
 
 Result result_of_scores(const Path& path, const Trial& trial) {
   return within(path.string(), [&] {
-    const std::map<std::string, Column> columns = columns_of(path);
+    std::map<std::string, Column> columns = columns_of(path);
     require(columns.contains("score") && !columns.at("score").is_text(), "it has no column of numbers named score");
     for (const auto& [name, column] : columns) {
       require(column.size() == trial.test.rows(), "it has {} values of {}, and the test has {} rows", column.size(),
               name, trial.test.rows());
     }
+    order_by_row(columns);
     const bool has_classes = columns.contains("nearest");
     const bool has_decisions = columns.contains("label");
     std::vector<Finding> findings(trial.test.rows());

@@ -72,7 +72,9 @@ Trial::Trial(const Dataset& data, const std::optional<Dataset>& given_test, Clas
 }
 
 std::vector<std::string> Trial::unknown_classes() const {
-  std::vector<std::string> names = test.labels.names();
+  Labels all = test.labels;
+  for (const TrueTarget& target : test.true_targets) all.push_back(target.label);
+  std::vector<std::string> names = all.names();
   std::erase_if(names, [&](const std::string& name) { return train.labels.code_of(name) != Labels::kMissing; });
   return names;
 }

@@ -77,6 +77,7 @@ class Survey {
       found_.column_labels = gather(names_, numeric);
       add_matrix("cells", numeric);
     }
+    found_.fields.front().variable.may_be_transposed = suggests_profiles_in_columns();
     add_side_columns();
     return std::move(found_);
   }
@@ -146,6 +147,17 @@ class Survey {
   // As pandas and R write it: the first column, with no name in a header that has names.
   bool is_index_column(size_t column) const {
     return column == 0 && found_.width > 1 && !names_[1].empty() && (names_[0].empty() || names_[0] == "Unnamed: 0");
+  }
+
+  // The columns are named like pulse7, or the first is an axis of range.
+  bool suggests_profiles_in_columns() const {
+    static const std::regex profile("(pulse|profile|sweep|scan|frame|chirp|shot)[ _-]?[0-9]+", std::regex::icase);
+    static const std::regex axis("(range|dist|freq|bin|cell)[^0-9]*", std::regex::icase);
+    if (std::regex_match(names_.back(), profile)) return true;
+    std::vector<float> start;
+    for (const Fields& row : std::span(rows_).first(std::min(rows_.size(), kMinCells)))
+      start.push_back(static_cast<float>(dialect_.number(row[0]).value_or(NAN).real()));
+    return std::regex_match(names_[0], axis) && is_evenly_spaced(start);
   }
 
   void add_matrix(const std::string& name, const std::vector<size_t>& columns, std::vector<size_t> imaginary = {},

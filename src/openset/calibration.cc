@@ -43,6 +43,7 @@ void require_rate(double rate) {
 
 void require_enough_scores(size_t scores, double rate) {
   require_rate(rate);
+  require(scores > 0, "there is no known profile to set a threshold from");
   require(conformal_rank(scores, rate) >= 1,
           "a reject rate of {} needs at least {} held-out known profiles, and there are {}; give more data, or a "
           "--reject-rate of {:.2g} or more",

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "data/row_prints.h"
 #include "data/traits.h"
 #include "recognizer/detector.h"
 
@@ -21,6 +22,8 @@ struct BankOrigin {
   double spacing = 0;
   /// Of the training recordings, as hashes, since their names may be paths.
   std::vector<std::string> groups;
+
+  RowPrints prints;  ///< In place of the rows, for a model with no bank.
 
   static std::vector<std::string> hashes_of(const Labels& groups);
 

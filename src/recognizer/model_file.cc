@@ -34,6 +34,7 @@ void save_bank(const BankOrigin& bank, const BundleWriter& bundle) {
   bundle.texts("file_names", bank.file_names);
   bundle.number("spacing", bank.spacing);
   bundle.texts("groups", bank.groups);
+  bundle.numbers("prints", bank.prints.lowest);
   bundle.indices("files", bank.files);
   bundle.indices("rows", bank.rows);
   bundle.indices("classes", bank.classes);
@@ -43,7 +44,8 @@ BankOrigin load_bank(const BundleReader& bundle, size_t classes) {
   BankOrigin bank{.file_names = bundle.texts("file_names"),
                   .rows = bundle.indices("rows", BundleReader::kAny, kMaxRows),
                   .spacing = bundle.number("spacing"),
-                  .groups = bundle.texts("groups")};
+                  .groups = bundle.texts("groups"),
+                  .prints = {bundle.numbers("prints")}};
   bank.files = bundle.indices("files", bank.size(), bank.file_names.size());
   bank.classes = bundle.indices("classes", bank.size(), classes);
   return bank;
@@ -80,6 +82,7 @@ void save_model(const TrainedModel& model, const BundleWriter& bundle) {
   bundle.indices("origin/class_rows", model.class_rows);
   save_format(model.format, bundle.section("data"));
   bundle.numbers("data/contrast", model.traits.contrast);
+  bundle.number("data/spread_m", model.traits.spread_m);
   if (model.traits.phase) bundle.number("data/phase", *model.traits.phase);
   save_bank(model.bank, bundle.section("bank"));
   if (model.can_reject()) model.calibration.save(bundle.section("calibration"));
@@ -100,6 +103,7 @@ TrainedModel load_model(const BundleReader& bundle) {
   require(model.reject_rate >= 0 && model.reject_rate < 1, "it has a reject rate of {}", model.reject_rate);
   model.class_rows = bundle.indices("origin/class_rows", model.classes.size(), kMaxRows);
   std::ranges::copy(bundle.numbers("data/contrast", model.traits.contrast.size()), model.traits.contrast.begin());
+  model.traits.spread_m = bundle.number("data/spread_m");
   if (bundle.has("data/phase")) model.traits.phase = bundle.number("data/phase");
   model.bank = load_bank(bundle.section("bank"), model.classes.size());
   if (bundle.has("calibration")) model.calibration = Calibration::load(bundle.section("calibration"));

@@ -6,7 +6,6 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/text.h"
-#include "recognizer/hold_out.h"
 
 namespace hrrp {
 
@@ -78,50 +77,11 @@ std::string recording_of(const Dataset& data, size_t row) {
   return Path(file).parent_path().string() + '\n' + group;
 }
 
-size_t count_copies(const TrainedModel& model, std::span<const Finding> findings) {
+size_t count_copies(const TrainedModel& model, const Dataset& data, std::span<const Finding> findings) {
+  if (model.bank.size() == 0) return model.bank.prints.copies_in(data);
   const double reach = std::max(0.1 * model.bank.spacing, 1e-6);
   return static_cast<size_t>(
       std::ranges::count_if(findings, [&](const Finding& finding) { return finding.neighbors[0].distance <= reach; }));
-}
-
-TrainedModel recalibrate(TrainedModel model, Dataset data, std::optional<double> reject_rate, Monitor& monitor) {
-  require(model.can_reject(), "the recipe {} rejects nothing, so it has no threshold to reset", model.recipe);
-  std::vector<std::string> strangers;
-  for (const std::string& name : data.labels.names()) {
-    if (std::ranges::count(model.classes, name) == 0) strangers.push_back(name);
-  }
-  if (!strangers.empty())
-    monitor.warn(fmt::format("left out the classes that the model does not know: {}", listed(strangers)));
-  std::vector<size_t> rows = all_rows(data.rows());
-  std::vector<bool> holds_stranger(data.rows());
-  for (const TrueTarget& target : data.true_targets) {
-    if (std::ranges::count(model.classes, target.label) == 0) holds_stranger[target.row] = true;
-  }
-  std::erase_if(rows, [&](size_t row) {
-    return holds_stranger[row] || std::ranges::count(strangers, data.labels.name_at(row)) > 0;
-  });
-  data.keep(rows);
-
-  const std::vector<Finding> findings = Predictor(model, {}).predict(data, monitor);
-  const size_t copies = count_copies(model, findings);
-  require(10 * copies <= findings.size(),
-          "{} of these {} profiles are training rows, which would set the threshold far too low; give new recordings",
-          with_commas(copies), with_commas(findings.size()));
-  const std::vector<size_t> recordings = recordings_by_class(data);
-  Calibration calibration;
-  for (const Finding& finding : findings) {
-    if (!finding.is_scored()) continue;
-    calibration.scores.push_back(finding.score);
-    calibration.blocks.push_back(recordings[finding.row]);
-  }
-  calibration.blocks = renumbered(calibration.blocks);
-  model.reject_rate = reject_rate.value_or(model.reject_rate);
-  require_enough_scores(calibration.scores.size(), model.reject_rate);
-  std::erase_if(model.findings, [](const std::string& line) { return line.starts_with("The threshold"); });
-  model.findings.push_back(
-      fmt::format("The threshold was reset from {}.", counted(calibration.scores.size(), "new known profile")));
-  model.calibration = std::move(calibration);
-  return model;
 }
 
 }  // namespace hrrp

@@ -42,10 +42,7 @@ class Predictor {
 /// by their group, or else their folder.
 std::string recording_of(const Dataset& data, size_t row);
 
-/// The same model with a threshold from new profiles of its known classes.
-TrainedModel recalibrate(TrainedModel model, Dataset data, std::optional<double> reject_rate, Monitor& monitor);
-
 /// The number of profiles that are copies of training rows, or all but.
-size_t count_copies(const TrainedModel& model, std::span<const Finding> findings);
+size_t count_copies(const TrainedModel& model, const Dataset& data, std::span<const Finding> findings);
 
 }  // namespace hrrp

@@ -162,6 +162,7 @@ TrainedModel train(Dataset data, const TrainOptions& options, Monitor& monitor) 
   require_even_edges(data);
   TrainedModel model = blank_model(data, options);
   find_named(all_recipes(), options.recipe, "recipe").fit(data, options, monitor, model);
+  if (model.bank.size() == 0) model.bank.prints = RowPrints::of(data);
   return model;
 }
 

@@ -210,6 +210,13 @@ Calibration calibrate(const UnmixingDetector& detector, const MixtureMaker& make
 
 }  // namespace
 
+Calibration calibrate_on_mixtures(const UnmixingDetector& detector, const Dataset& data, Monitor& monitor) {
+  const SingleTargets singles(data, monitor);
+  const size_t count = singles.rows.size();
+  return calibrate(detector, maker_of(singles, all_rows(count), data.labels.names().size(), detector.scale()), count,
+                   Random(0), monitor);
+}
+
 FittedSceneDetector fit_unmixing(const Dataset& data, const TrainOptions& options, Monitor& monitor) {
   require(!options.k && !options.max_bank,
           "--k and --max-bank are for one target a profile; the default for several keeps no bank");
@@ -220,6 +227,12 @@ FittedSceneDetector fit_unmixing(const Dataset& data, const TrainOptions& option
   const std::vector<size_t> held = hold_out.held_rows(0);
   require_enough_scores(held.size(), options.rate());
   const TargetScale scale = TargetScale::learn(singles.scenes, singles.labels, classes);
+  const double cell_m = data.format.grid.cell_m;
+  if (const double length_m = cell_m * static_cast<double>(scale.longest); scale.step > 4 * length_m) {
+    monitor.warn(fmt::format(
+        "targets {:.3g} m long spread {:.3g} m across range; angle must be in radians, and slope for each radian",
+        length_m, scale.step));
+  }
   const MixtureMaker maker = maker_of(singles, hold_out.training_rows(0), classes, scale);
 
   // The pictures are held in memory, so long targets get fewer.
@@ -237,8 +250,6 @@ FittedSceneDetector fit_unmixing(const Dataset& data, const TrainOptions& option
                random.stream("network"), monitor);
   nn::FrozenNetwork counter = train_counter(maker, mixtures / 4, scale, network, random.stream("counter"), monitor);
   const auto detector = std::make_shared<UnmixingDetector>(scale, std::move(network), std::move(counter));
-
-  const double cell_m = data.format.grid.cell_m;
   FittedSceneDetector fitted{detector, calibrate(*detector, maker_of(singles, held, classes, scale), held.size(),
                                                  random.stream("calibration"), monitor)};
   require_enough_scores(fitted.calibration.scores.size(), options.rate());

@@ -29,6 +29,7 @@ struct Line {
 double auroc_of(const Result& result) { return result.metrics.auroc; }
 double mean_auroc(const Line& line) { return mean(line.values(auroc_of)); }
 
+// Seeds differ in their splits, so a mean over fewer of them could not be set beside the others.
 std::vector<Line> lines_of(std::span<const Result> results) {
   std::vector<Line> lines;
   for (const Result& result : results) {
@@ -39,6 +40,10 @@ std::vector<Line> lines_of(std::span<const Result> results) {
     });
     (same == lines.end() ? lines.emplace_back() : *same).seeds.push_back(&result);
   }
+  std::erase_if(lines, [&](const Line& line) {
+    return std::ranges::any_of(
+        results, [&](const Result& result) { return !result.error.empty() && result.entry == line.first().entry; });
+  });
   return lines;
 }
 
@@ -250,7 +255,10 @@ Table results_table(const Comparison& comparison, std::span<const Result> result
 Document describe_comparison(const Comparison& comparison, const Cell& all,
                              std::span<const std::vector<std::string>> unknown_classes) {
   const ComparisonOptions& options = comparison.options();
-  Document document{"Comparison of methods", "No method gave a result."};
+  Document document{.title = "Comparison of methods",
+                    .answer = "No method gave a result with every seed.",
+                    .warnings = comparison.warnings()};
+  document.warnings.insert(document.warnings.end(), all.warnings.begin(), all.warnings.end());
   document.preface =
       options.seeds > 1 ? fmt::format("Means of {} seeds, with 95% intervals of the mean", options.seeds) : "One seed";
   document.preface += comparison.has_given_test() ? "." : "; three tenths of the recordings are the test.";
@@ -265,8 +273,8 @@ Document describe_comparison(const Comparison& comparison, const Cell& all,
   }
   std::set<std::string> told;
   for (const Result& result : all.results) {
-    const std::string failure =
-        fmt::format("{} failed with seed {}: {}.", result.entry.method, result.seed, result.error);
+    const std::string failure = fmt::format("{} failed with seed {}, and is left out below: {}.", result.entry.method,
+                                            result.seed, result.error);
     if (!result.error.empty() && told.insert(failure).second) document.add(failure);
   }
   (comparison.is_of_scenes() ? describe_sweeps : describe_open_set)(comparison, all, document);

@@ -81,6 +81,8 @@ std::string Document::html() const {
       "<meta name=\"viewport\" content=\"width=device-width\">\n<link rel=\"icon\" href=\"data:,\">\n"
       "<title>{0}</title>\n<style>{1}</style>\n<h1>{0}</h1>\n<p class=\"answer\">{2}</p>\n",
       escape_xml(title), kStyle, escape_xml(answer));
+  for (const std::string& warning : warnings)
+    page += fmt::format("<p><strong>Warning:</strong> {}.</p>\n", escape_xml(warning));
   if (!preface.empty()) page += fmt::format("<p>{}</p>\n", escape_xml(preface));
   for (const Block& block : blocks) {
     page += std::visit(

@@ -57,8 +57,10 @@ void add_example(const TrainedModel& model, const Dataset& data, size_t row, Doc
         .add(scene.range_at(static_cast<double>(cell)), scene.cross_range(cell));
   }
   if (left_over.x.empty()) plane.series.pop_back();
-  for (const TrueTarget& target : one.true_targets)
+  for (const TrueTarget& target : one.true_targets) {
     plane.series.push_back(outline_of(target, &target == one.true_targets.data()));
+    plane.notes.push_back({"true " + target.label, target.range_m, target.cross_range_m + target.width_m / 2});
+  }
   for (size_t cell = 0; cell < scene.cells(); ++cell) {
     for (size_t i = 0; i <= targets.size(); ++i) {
       const double power = i == 0 ? scene.powers[cell] : targets[i - 1].powers[cell];

@@ -27,7 +27,7 @@ void require_scene_geometry(const Dataset& data) {
               value, meaning, option);
     }
   };
-  require_column("range_m", "the range of the first cell in metres", "--range-m",
+  require_column("range_m", "the range of the first cell in metres (one value, or one a row)", "--range-m",
                  [](double range) { return range >= 0; });
   require_column("slope", "diff / sum for each radian of angle", "--slope", [](double slope) { return slope != 0; });
 }

@@ -228,6 +228,40 @@ def test_scenes_give_a_line_for_each_target(program, vehicles):
     assert "needs the angle" in program.error("predict", vehicles / "model.hrrp", "plain.npz")
 
 
+def test_training_scenes_are_caught_as_copies(program, vehicles):
+    given = vehicles / "model.hrrp", vehicles / "train.npz"
+    program.run("evaluate", *given, "--report", "report.html")
+    assert "300 of 300 test rows are copies" in Path("report.html").read_text("utf-8")
+    assert "are training rows" in program.error("calibrate", *given, "-o", "new.hrrp")
+
+
+def test_single_targets_calibrate_for_overlapping_ones(program, vehicles):
+    program.run("simulate", "vehicles", "-o", "new", "--train-rows", 400, "--scenes", 1, "--seed", 1)
+    program.run("calibrate", vehicles / "model.hrrp", "new/train.npz", "-o", "new.hrrp")
+    result = program.json("evaluate", "new.hrrp", vehicles / "overlap.npz")
+    assert result["closed_rate"] - result["rate"] < 0.06
+    assert "every row holds" in program.error("calibrate", "new.hrrp", vehicles / "strangers.npz", "-o", "no.hrrp")
+
+
+def test_angles_in_degrees_are_pointed_out(program, vehicles):
+    def doubts(*arguments):
+        return program.run(*arguments).stderr
+
+    for name in ("layouts", "snr", "strangers"):
+        assert doubts("predict", vehicles / "model.hrrp", vehicles / f"{name}.npz") == ""
+    slope = np.radians(np.load(vehicles / "train.npz")["slope"])
+    assert "radians" in doubts("predict", vehicles / "model.hrrp", vehicles / "overlap.npz", "--slope", slope)
+    assert "radians" in doubts("train", vehicles / "train.npz", "--slope", slope, "--epochs", 1, "-o", "model.hrrp")
+
+
+@pytest.mark.parametrize("prefix", ["", "cell_"])
+def test_a_header_on_a_pipe_is_passed_over(program, aircraft, rows, prefix):
+    lines = [",".join(f"{prefix}{i}" for i in range(96)), ",".join(map(str, rows[0][0]))]
+    assert [line["nearest"] for line in program.predict(aircraft / "model.hrrp", "-", input="\n".join(lines))] == [
+        rows[1][0]
+    ]
+
+
 def test_scenes_work_from_amplitudes_and_angles_alone(program, vehicles):
     for name in ("train", "overlap"):
         data = dict(np.load(vehicles / f"{name}.npz"))

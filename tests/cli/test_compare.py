@@ -95,3 +95,32 @@ def test_class_names_stay_text(program, rows):
         assert set(names) <= {element.text for element in ET.parse(f"report-files/{figure}.svg").iter()}
     latex = Path("report-files/confusion-counts.tex").read_text("utf-8")
     assert r"\textless{}script\textgreater{} & a\&b\_\% & 客机" in latex
+
+
+def test_a_leak_is_told_in_the_terminal_and_the_report(program, aircraft):
+    train = aircraft / "train.npz"
+    options = ["-o", ".", "--methods", "nearest-profile", "--seeds", 1]
+    done = program.run("compare", train, "--test", train, aircraft / "test.npz", *options)
+    for text in (done.stderr, Path("report.html").read_text("utf-8")):
+        assert "900 of 1,512 test rows are copies" in text
+
+
+def test_own_scores_are_put_in_the_order_of_their_rows(program, aircraft):
+    scores = pd.DataFrame({"row": range(612), "score": np.random.default_rng(0).random(612)})
+    scores.to_csv("plain.csv", index=False)
+    scores.sort_values("score").to_csv("sorted.csv", index=False)
+    scores.assign(row=scores.row + 1).to_csv("from_one.csv", index=False)
+    command = ["compare", aircraft / "train.npz", "--test", aircraft / "test.npz", "-o", ".", "--seeds", 1]
+    program.run(*command, "--methods", "nearest-profile", "--scores", "plain.csv", "sorted.csv")
+    auroc = pd.read_csv("results.csv", index_col="method").auroc
+    assert auroc["plain"] == auroc["sorted"]
+    assert "counting from 0" in program.error(*command, "--scores", "from_one.csv")
+
+
+def test_the_unknown_classes_of_scenes_are_their_true_targets(program, vehicles):
+    tests = vehicles / "overlap.npz", vehicles / "strangers.npz"
+    done = program.run(
+        "compare", vehicles / "train.npz", "--test", *tests, "-o", ".", "--methods", "k-means", "--seeds", 1
+    )
+    listed = done.stdout.splitlines()[0].removeprefix("One seed. Unknown classes: ").removesuffix(".")
+    assert set(listed.split(", ")) == {"minibus", "coach", "tractor", "scooter"}

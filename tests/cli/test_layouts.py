@@ -172,3 +172,28 @@ def test_inspect_says_what_looks_wrong(program, rows):
     long = np.random.default_rng(0).rayleigh(0.1, (20, 10_001))
     long[:, :200] *= 30
     assert "--gate 0:2" in problems(long)
+
+
+def test_classes_one_folder_further_up_are_asked_about(program, rows):
+    for name, X in classes_of(rows):
+        for day, part in enumerate(np.array_split(X, 2)):
+            Path(f"data/{name}/day{day}").mkdir(parents=True)
+            np.savez(f"data/{name}/day{day}/data.npz", X=part)
+    assert "--labels folder:2" in program.error("train", "data", "-o", "model.hrrp")
+    assert_same(program.read("data", "--labels", "folder:2"), *rows[:2])
+
+
+def test_a_column_of_timestamps_is_neither_labels_nor_cells(program, rows):
+    for name, X in classes_of(rows):
+        Path(f"data/{name}").mkdir(parents=True)
+        np.savetxt(f"data/{name}/log.csv", np.c_[1.7e9 + 0.1 * np.arange(len(X)), X], delimiter=",")
+    assert_same(program.read("data"), *rows[:2])
+
+
+@pytest.mark.parametrize("names", [("range_m", "x"), ("r", "pulse")])
+def test_a_header_that_suggests_profiles_in_columns_is_asked_about(program, rows, names):
+    X = rows[0][:20]
+    header = ",".join([names[0], *(f"{names[1]}{i}" for i in range(20))])
+    np.savetxt("in.csv", np.c_[500 + 0.75 * np.arange(96), X.T], delimiter=",", header=header, comments="")
+    assert "--axes cells,rows" in program.error("convert", "in.csv", "-o", "out.npz")
+    assert_array_equal(program.read("in.csv", "--axes", "cells,rows")["X"], X)
