@@ -28,6 +28,7 @@ import hrrp
 
 CORES = len(os.sched_getaffinity(0))
 FORWARD_FLOP = 0.86e6
+FOLDED_FLOP = 0.61e6  # With the pooling folded into the convolutions, as for prediction.
 
 
 def span(time: float) -> str:
@@ -116,7 +117,7 @@ def batches() -> None:
     )
 
     rate = CORES * native("matrix")["matrix rate"]["items_per_second"]
-    shares = 3 * FORWARD_FLOP * 10 * len(train.X) / training / rate, FORWARD_FLOP * len(X) / embedding / rate
+    shares = 3 * FORWARD_FLOP * 10 * len(train.X) / training / rate, FOLDED_FLOP * len(X) / embedding / rate
     print(f"\nOf a matrix rate of {rate / 1e9:.0f} GFLOP/s: training {shares[0]:.0%}, features {shares[1]:.0%}.\n")
 
 
@@ -231,7 +232,10 @@ def sizes() -> None:
         epochs = 20_000 // rows + 1
         model = hrrp.Recognizer("boundary", epochs=epochs, threads=threads)
         peers.use_threads(threads)
-        runtime, where = peers.Runtime(cells, threads), f"{rows:,} x {cells}, {classes} classes, {threads} threads"
+        runtime, where = (
+            peers.Runtime(cells, threads),
+            f"{rows:,} x {cells}, {classes} classes, {threads} thread{'s' * (threads > 1)}",
+        )
         theirs = epochs * rows / peers.training_rate(data.X[:5000], classes, False)
         show(f"training, {where}", seconds(lambda: model.fit(data.X, y)), "PyTorch eager", theirs)
         X = data.X[:2000] * np.random.default_rng(0).uniform(0.8, 1.2, data.X[:2000].shape).astype(np.float32)

@@ -69,7 +69,7 @@ void run_scores(const Unit& unit, const Trial& trial, TrainOptions options, bool
       TrainedModel& model = cell.model.emplace(blank_model(train, options));
       model.detector = std::make_shared<NetworkDetector>(train.format.geometry, *network, "bdc", std::move(score));
       model.calibration = std::move(calibration);
-      model.bank = origin_of(train, *model.detector, rows);
+      model.bank = origin_of(train, Probes(train), *model.detector, rows);
     } catch (const Error& error) {
       cell.results.push_back({.entry = entry, .error = error.what()});
     }

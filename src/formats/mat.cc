@@ -4,7 +4,9 @@
 #include <array>
 #include <utility>
 
+#include <climits>
 #include "archive/byte_source.h"
+
 #include "core/error.h"
 #include "core/limits.h"
 #include "core/text.h"
@@ -143,6 +145,21 @@ class MatioArchive final : public MatArchive {
     return variable;
   }
 
+  // Into our own memory, which is quicker to fault in than matio's.
+  template <class Real>
+  Array read_reals(const std::string& name, const Shape& shape) {
+    const MatVariable stored(Mat_VarReadInfo(file_.get(), name.c_str()));
+    require(stored != nullptr && stored->class_type == (sizeof(Real) == 4 ? MAT_C_SINGLE : MAT_C_DOUBLE) &&
+                stored->isComplex == 0 && shape_of(*stored) == shape,
+            "two variables have its name");
+    Buffer<Real> values(element_count(shape));
+    const int status =
+        Mat_VarReadDataLinear(file_.get(), stored.get(), values.data(), 0, 1, static_cast<int>(values.size()));
+    require_no_complaint();
+    require(status == 0, "it is damaged");
+    return Array::from_column_major({shape, std::move(values)});
+  }
+
   void add_top_level(const matvar_t& variable) {
     if (variable.name == nullptr) return add("an unnamed variable", MatValue::object());
     const std::string name = variable.name;
@@ -152,11 +169,16 @@ class MatioArchive final : public MatArchive {
       const bool has_values = is_container(variable) || variable.class_type == MAT_C_CHAR;
       if (!is_numeric(variable)) return add(name, value_of(has_values ? read_whole(name).get() : &variable));
       const Shape shape = shape_of(variable);
-      add_later({name, shape, variable.isComplex != 0 ? Kind::complex : Kind::real}, [this, name, shape] {
-        const MatVariable numbers = read_whole(name);
-        require(is_numeric(*numbers) && shape_of(*numbers) == shape, "two variables have its name");
-        return numbers_of(*numbers);
-      });
+      const bool is_plain = Mat_GetVersion(file_.get()) == MAT_FT_MAT5 && variable.isComplex == 0 &&
+                            element_count(shape) > 0 && element_count(shape) <= INT_MAX;
+      add_later({name, shape, variable.isComplex != 0 ? Kind::complex : Kind::real},
+                [this, name, shape, kind = variable.class_type, is_plain] {
+                  if (is_plain && kind == MAT_C_SINGLE) return read_reals<float>(name, shape);
+                  if (is_plain && kind == MAT_C_DOUBLE) return read_reals<double>(name, shape);
+                  const MatVariable numbers = read_whole(name);
+                  require(is_numeric(*numbers) && shape_of(*numbers) == shape, "two variables have its name");
+                  return numbers_of(*numbers);
+                });
     });
   }
 

@@ -32,7 +32,7 @@ class ProfileMatcher {
   void save(const BundleWriter& bundle) const;
 
   const Matrix& profiles() const { return profiles_; }
-  size_t shifts() const { return shifts_; }
+
   size_t memory_bytes() const { return profiles_.values().size_bytes() + index_.memory_bytes(); }
 
   /// `kShortlist` matches a query, nearest first, on the calling thread; any beyond the bank are infinitely far.

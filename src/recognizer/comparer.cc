@@ -15,7 +15,6 @@ namespace hrrp {
 namespace {
 
 constexpr size_t kExamplesTogether = 256;
-constexpr size_t kMostExamples = 49'152;
 
 // Chunks of examples take turns: half are the same object, three eighths deformed, and one eighth of a class left out.
 bool is_same_object(size_t chunk) { return chunk % 2 == 0; }
@@ -50,19 +49,21 @@ void Comparer::draw(std::span<const float> profile, std::span<const float> liken
   }
 }
 
-void Comparer::add_examples(const Training& training, std::span<const size_t> rows, size_t chunk, Random random,
+void Comparer::add_examples(const Training& training, std::span<const size_t> places, size_t chunk, Random random,
                             View pictures) const {
+  std::vector<size_t> rows;
+  for (const size_t place : places) rows.push_back(training.rows[place]);
   Matrix profiles(rows.size(), geometry_.size());
   std::vector<float> amplitudes(geometry_.size());
   std::vector<float> noise_shares;
   Preprocessor::Scratch preprocessing;
   for (size_t i = 0; i < rows.size(); ++i) {
-    (is_same_object(chunk) || is_left_out(chunk) ? nudge : deform)(training.data.amplitudes[rows[i]], geometry_, random,
+    (is_same_object(chunk) || is_left_out(chunk) ? nudge : deform)(training.amplitudes[places[i]], geometry_, random,
                                                                    amplitudes);
     if (training.noise_floor && random.chance(0.5)) add_random_noise(amplitudes, random);
     noise_shares.push_back(training.preprocessor.apply(amplitudes, profiles[i], preprocessing));
   }
-  const std::span<const size_t> tags = is_left_out(chunk) ? std::span(training.data.labels.codes()) : training.blocks;
+  const std::span<const size_t> tags = is_left_out(chunk) ? training.labels : training.blocks;
   const auto tags_of = [&](std::span<const size_t> some) {
     std::vector<size_t> own(some.size());
     std::ranges::transform(some, own.begin(), [&](size_t row) { return tags[row]; });
@@ -76,7 +77,7 @@ void Comparer::add_examples(const Training& training, std::span<const size_t> ro
 }
 
 Comparer::Comparer(const Training& training, const Random& random, Monitor& monitor)
-    : geometry_(training.data.format.geometry) {
+    : geometry_(training.preprocessor.geometry()) {
   // The pictures are held in memory, so long profiles get fewer.
   const size_t wanted = std::min({kMostExamples, 24 * training.rows.size(), kMostExamples * 1024 / extent().size()});
   const size_t chunks = 8 * chunk_count(wanted, 8 * kExamplesTogether);
@@ -84,9 +85,9 @@ Comparer::Comparer(const Training& training, const Random& random, Monitor& moni
   Matrix pictures(chunks * kExamplesTogether, extent().size());
   const auto fill = [&](size_t chunk) {
     Random draws = random.stream(chunk);
-    std::vector<size_t> rows(kExamplesTogether);
-    for (size_t& row : rows) row = training.rows[draws.below(training.rows.size())];
-    add_examples(training, rows, chunk, draws,
+    std::vector<size_t> places(kExamplesTogether);
+    for (size_t& place : places) place = draws.below(training.rows.size());
+    add_examples(training, places, chunk, draws,
                  pictures.slice(chunk * kExamplesTogether, (chunk + 1) * kExamplesTogether));
   };
 

@@ -16,6 +16,8 @@ namespace hrrp {
 /// A distance cannot tell those apart. It sees only short stretches at a time, and knows no classes.
 class Comparer {
  public:
+  static constexpr size_t kMostExamples = 49'152;
+
   struct Scratch {
     Matrix pictures;
     Matrix outputs;
@@ -23,9 +25,10 @@ class Comparer {
   };
 
   struct Training {
-    const Dataset& data;
+    ConstView amplitudes;  ///< Of `rows`.
     std::span<const size_t> rows;
-    std::span<const size_t> blocks;  ///< Of every row of the data.
+    std::span<const size_t> labels;  ///< These two are of every row of the data.
+    std::span<const size_t> blocks;
     std::span<const size_t> bank_rows;
     const Preprocessor& preprocessor;
     const ProfileMatcher& matcher;
@@ -46,7 +49,7 @@ class Comparer {
   nn::Extent extent() const { return {geometry_.cells, 3 * geometry_.channels + 1}; }
   void draw(std::span<const float> profile, std::span<const float> likenesses, float noise_share,
             std::span<float> picture) const;
-  void add_examples(const Training& training, std::span<const size_t> rows, size_t chunk, Random random,
+  void add_examples(const Training& training, std::span<const size_t> places, size_t chunk, Random random,
                     View pictures) const;
 
   Geometry geometry_;

@@ -18,7 +18,7 @@ struct BankOrigin {
   std::vector<size_t> files;
   std::vector<size_t> rows;
   std::vector<size_t> classes;
-  /// The median distance from a row of the bank to its nearest other row.
+  /// The median distance from a training row to the nearest other row of the bank.
   double spacing = 0;
   /// Of the training recordings, as hashes, since their names may be paths.
   std::vector<std::string> groups;

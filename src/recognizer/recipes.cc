@@ -54,27 +54,26 @@ bool check_for_noise(const Dataset& data, Monitor& monitor) {
   return worst_other < 0.05 && 2 * noise_classes.size() <= data.labels.names().size();
 }
 
-using FitDetector = FittedDetector (*)(const Dataset&, const TrainOptions&, Monitor&);
-
-template <FitDetector Fit>
-void single_target(const Dataset& data, const TrainOptions& options, Monitor& monitor, TrainedModel& model) {
+template <auto Fit>
+void single_target(Dataset& data, const TrainOptions& options, Monitor& monitor, TrainedModel& model) {
   model.rejects_noise = check_for_noise(data, monitor);
+  const Probes probes(data);
   FittedDetector fitted = Fit(data, options, monitor);
-  model.bank = origin_of(data, *fitted.detector, fitted.bank_rows);
+  model.bank = origin_of(data, probes, *fitted.detector, fitted.bank_rows);
   model.detector = std::move(fitted.detector);
   model.calibration = std::move(fitted.calibration);
   model.findings = std::move(fitted.findings);
 }
 
 template <FittedSceneDetector (*Fit)(const Dataset&, const TrainOptions&, Monitor&)>
-void several_targets(const Dataset& data, const TrainOptions& options, Monitor& monitor, TrainedModel& model) {
+void several_targets(Dataset& data, const TrainOptions& options, Monitor& monitor, TrainedModel& model) {
   FittedSceneDetector fitted = Fit(data, options, monitor);
   model.scene_detector = std::move(fitted.detector);
   model.calibration = std::move(fitted.calibration);
   model.findings = std::move(fitted.findings);
 }
 
-void automatic(const Dataset& data, const TrainOptions& options, Monitor& monitor, TrainedModel& model) {
+void automatic(Dataset& data, const TrainOptions& options, Monitor& monitor, TrainedModel& model) {
   if (data.is_monopulse() && uses_angles(options)) return several_targets<fit_unmixing>(data, options, monitor, model);
   const bool names_a_part = !options.loss.empty() || !options.score.empty();
   (names_a_part ? single_target<fit_calibrated_network> : single_target<fit_two_view>)(data, options, monitor, model);
@@ -82,7 +81,7 @@ void automatic(const Dataset& data, const TrainOptions& options, Monitor& monito
 
 struct Recipe {
   std::string_view name;
-  void (*fit)(const Dataset&, const TrainOptions&, Monitor&, TrainedModel&);
+  void (*fit)(Dataset&, const TrainOptions&, Monitor&, TrainedModel&);
 };
 
 std::vector<Recipe> all_recipes() {
@@ -136,14 +135,19 @@ TrainedModel blank_model(const Dataset& data, const TrainOptions& options) {
   return model;
 }
 
-BankOrigin origin_of(const Dataset& data, const Detector& detector, const std::vector<size_t>& bank_rows) {
+Probes::Probes(const Dataset& data)
+    : rows(evenly_spaced(all_rows(data.rows()), 512)), amplitudes(gather(data.amplitudes, rows)) {}
+
+BankOrigin origin_of(const Dataset& data, const Probes& probes, const Detector& detector,
+                     const std::vector<size_t>& bank_rows) {
   if (!detector.finds_neighbors()) return {};
   BankOrigin bank{relative_names(data.files.names()), gather(data.files.codes(), bank_rows),
                   gather(data.file_rows, bank_rows), gather(data.labels.codes(), bank_rows)};
   std::ranges::replace(bank.files, Labels::kMissing, size_t{0});
-  const std::vector<size_t> probes = evenly_spaced(bank_rows, 512);
+
   std::vector<float> distances;
-  for (const Assessment& result : detector.assess_rows(data.amplitudes, probes, {bank_rows, probes})) {
+  for (const Assessment& result :
+       detector.assess_rows(probes.amplitudes, all_rows(probes.rows.size()), {bank_rows, probes.rows})) {
     distances.push_back(result.neighbors[0].distance);
   }
   bank.spacing = median(distances);

@@ -17,10 +17,19 @@ bool uses_angles(const TrainOptions& options);
 /// Trains on the rows of `data` that are valid, labelled and of a known class.
 TrainedModel train(Dataset data, const TrainOptions& options, Monitor& monitor);
 
+/// A few training rows, which measure the spacing of a bank.
+struct Probes {
+  explicit Probes(const Dataset& data);
+
+  std::vector<size_t> rows;
+  Matrix amplitudes;
+};
+
 /// The parts of `train`, for a model that is put together elsewhere: all but its detector, calibration and bank; and
 /// where the rows of a detector's bank came from.
 TrainedModel blank_model(const Dataset& data, const TrainOptions& options);
-BankOrigin origin_of(const Dataset& data, const Detector& detector, const std::vector<size_t>& bank_rows);
+BankOrigin origin_of(const Dataset& data, const Probes& probes, const Detector& detector,
+                     const std::vector<size_t>& bank_rows);
 
 /// How many the default recipe would take.
 size_t default_epochs(const Dataset& data);

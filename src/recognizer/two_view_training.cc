@@ -42,7 +42,7 @@ struct Sighting {
 
 class Training {
  public:
-  Training(const Dataset& data, const TrainOptions& options, Monitor& monitor)
+  Training(Dataset& data, const TrainOptions& options, Monitor& monitor)
       : data_(data),
         options_(options),
         monitor_(monitor),
@@ -60,50 +60,65 @@ class Training {
     const Matching matching =
         choose_matching(data_, hold_out_.blocks(), noise_floor_, options_.k, random_.stream("matching"), monitor_);
     const Preprocessor preprocessor(data_.format.geometry, matching.preprocessing);
-    Observer observer{preprocessor, ProfileMatcher(bank_profiles(preprocessor), data_.format.geometry, matching.shifts),
+    std::vector<nn::Classifier> networks;
+    std::vector<Matrix> held_amplitudes;
+    for (size_t member = 0; member < networks_; ++member) {
+      networks.push_back(train_network(preprocessor, matching.shifts, member));
+      held_amplitudes.push_back(gather(data_.amplitudes, hold_out_.held_rows(member)));
+    }
+    const std::vector<size_t> compared = evenly_spaced(hold_out_.training_rows(0), Comparer::kMostExamples);
+    const Matrix compared_amplitudes = gather(data_.amplitudes, compared);
+
+    Observer observer{preprocessor, ProfileMatcher(take_bank(preprocessor), data_.format.geometry, matching.shifts),
                       matching.k, gather(data_.labels.codes(), bank_rows_)};
     if (view_weights(matching).back() > 0) {
-      observer.comparer = Comparer({data_, hold_out_.training_rows(0), hold_out_.blocks().of_row, bank_rows_,
-                                    preprocessor, observer.matcher, noise_floor_},
+      observer.comparer = Comparer({compared_amplitudes, compared, data_.labels.codes(), hold_out_.blocks().of_row,
+                                    bank_rows_, preprocessor, observer.matcher, noise_floor_},
                                    random_.stream("comparer"), monitor_);
     }
     for (size_t member = 0; member < networks_; ++member) {
-      observer.members.push_back(train_member(observer, member));
-      sight(observer, member, false, clean_);
+      observer.members.push_back(member_of(std::move(networks[member]), observer));
+      sight(observer, member, held_amplitudes[member], false, clean_);
       // A new recording may be noisier than any training row, so the trends also learn from noisier copies.
-      if (noise_floor_) sight(observer, member, true, noisy_);
+      if (noise_floor_) sight(observer, member, held_amplitudes[member], true, noisy_);
     }
     std::ranges::sort(clean_, {}, &Sighting::row);
     return finish(std::move(observer), matching);
   }
 
  private:
-  Matrix bank_profiles(const Preprocessor& preprocessor) const {
-    if (bank_rows_.size() == data_.rows()) return preprocessor.apply(data_.amplitudes);
-    return preprocessor.apply(gather(data_.amplitudes, bank_rows_));
+  // The amplitudes are given up before the indexes are built, or a large set would be held four times over.
+  Matrix take_bank(const Preprocessor& preprocessor) {
+    const Matrix amplitudes = std::exchange(data_.amplitudes, Matrix(data_.rows(), 0));
+    if (bank_rows_.size() == data_.rows()) return preprocessor.apply(amplitudes);
+    return preprocessor.apply(gather(amplitudes, bank_rows_));
   }
 
   size_t epochs() const { return options_.epochs.value_or(suitable_epochs(data_.rows())); }
 
-  Member train_member(const Observer& observer, size_t member) const {
+  nn::Classifier train_network(const Preprocessor& preprocessor, size_t shifts, size_t member) const {
     const std::string task = networks_ > 1 ? fmt::format("training {}/{}", member + 1, networks_) : "training";
-    nn::Classifier network = train_augmented_network({data_, hold_out_.training_rows(member), observer.preprocessor,
-                                                      noise_floor_, observer.matcher.shifts() / 2, epochs(), task},
-                                                     random_.stream("network").stream(member), monitor_);
+    return train_augmented_network(
+        {data_, hold_out_.training_rows(member), preprocessor, noise_floor_, shifts / 2, epochs(), task},
+        random_.stream("network").stream(member), monitor_);
+  }
+
+  static Member member_of(nn::Classifier network, const Observer& observer) {
     Matrix features = network.features.run(observer.matcher.profiles());
     nn::require_alive(features, network.head.run(features), observer.labels);
     return {std::move(network), NeighborIndex(at_unit_length(std::move(features)))};
   }
 
-  void sight(const Observer& observer, size_t member, bool noisier, std::vector<Sighting>& sightings) const {
-    std::vector<size_t> rows = hold_out_.held_rows(member);
-    if (noisier) rows = evenly_spaced(rows, 4096);
+  void sight(const Observer& observer, size_t member, ConstView held, bool noisier,
+             std::vector<Sighting>& sightings) const {
+    const std::vector<size_t> places = evenly_spaced(all_rows(held.rows()), noisier ? 4096 : held.rows());
+    const std::vector<size_t> rows = gather(hold_out_.held_rows(member), places);
     const size_t first = sightings.size();
     sightings.resize(first + rows.size());
     parallel_chunks(rows.size(), 256, [&](size_t begin, size_t end) {
       const std::span<const size_t> chunk = std::span(rows).subspan(begin, end - begin);
       const std::span<Sighting> seen = std::span(sightings).subspan(first + begin, chunk.size());
-      Matrix amplitudes = gather(data_.amplitudes, chunk);
+      Matrix amplitudes = gather(held, std::span(places).subspan(begin, end - begin));
       Detector::Scratch scratch;
       scratch.profiles = amplitudes;
       std::vector<Assessment> started(chunk.size());
@@ -214,7 +229,7 @@ class Training {
     return fitted;
   }
 
-  const Dataset& data_;
+  Dataset& data_;
   const TrainOptions& options_;
   Monitor& monitor_;
   Random random_;
@@ -229,7 +244,7 @@ class Training {
 
 }  // namespace
 
-FittedDetector fit_two_view(const Dataset& data, const TrainOptions& options, Monitor& monitor) {
+FittedDetector fit_two_view(Dataset& data, const TrainOptions& options, Monitor& monitor) {
   if (options.k) {
     require_neighbors(*options.k, data.rows());
     require(*options.k <= ProfileMatcher::kShortlist, "the default recipe takes a --k of up to {}",

@@ -7,6 +7,7 @@
 namespace hrrp {
 
 /// Chooses the matching, trains the networks, and fits the fusion and the calibration to held-out blocks.
-FittedDetector fit_two_view(const Dataset& data, const TrainOptions& options, Monitor& monitor);
+/// It uses up the data's amplitudes, and leaves rows of no cells.
+FittedDetector fit_two_view(Dataset& data, const TrainOptions& options, Monitor& monitor);
 
 }  // namespace hrrp
