@@ -16,7 +16,7 @@ namespace hrrp {
 /// Where shifts are allowed, the best few are also tried at half cells, and stretched as a change of elevation would.
 class ProfileMatcher {
  public:
-  static constexpr size_t kShortlist = 32;
+  static constexpr size_t kShortlist = 24;
 
   struct Scratch {
     NeighborIndex::Scratch search;

@@ -35,7 +35,7 @@ FittedDetector fit_on(const Dataset& data, const std::vector<size_t>& training_r
   const Matrix features = network.features.run(profiles);
   const Matrix class_scores = network.head.run(features);
   const std::vector<size_t> labels = gather(data.labels.codes(), fitted.bank_rows);
-  nn::require_alive(features, class_scores, labels);
+  if (score_name != "nearest-profile") nn::require_alive(features, class_scores, labels);
   if (score_name == "bdc") profiles = {};  // Leaves room for the index.
   std::unique_ptr<Score> score =
       fit_score(score_name, fitting_for(data, labels, {profiles, features, class_scores}, &network, options, monitor));
