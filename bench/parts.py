@@ -15,6 +15,7 @@ SETS = {
     "other types": {},
     "lookalikes": {"lookalikes": True, "snr_db": (12, 30)},
     "450 rows": {"train_rows": 450, "snr_db": (12, 30)},
+    "130 rows": {"train_rows": 130, "snr_db": (12, 30)},
 }
 VIEWS = ("nearest profiles", "nearest feature", "made-up output", "comparer")
 WEIGHTS = "detector/weights.npy"
@@ -54,7 +55,7 @@ def measure(train: hrrp.Data, test: hrrp.Data) -> dict[str, str]:
     }
     for view, factors in zip(VIEWS, np.eye(4), strict=True):
         alone, without = (figures(reweighted(default, kept), False) for kept in (factors, 1 - factors))
-        results[f"The {view}: alone / left out"] = f"{alone} / {without}"
+        results[f"The {view}: alone / left out"] = f"{alone} / {without}" if alone != "50.00" else "not used"
     return results
 
 
