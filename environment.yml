@@ -13,7 +13,6 @@ dependencies:
   - fast_float
   - fmt
   - hdf5
-  - kissfft
   - libhwy
   - libmatio
   - libsvm

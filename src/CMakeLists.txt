@@ -6,7 +6,6 @@ find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
-pkg_check_modules(kissfft REQUIRED IMPORTED_TARGET kissfft-float)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(matio REQUIRED IMPORTED_TARGET matio)
 find_library(SVM_LIBRARY svm REQUIRED)
@@ -22,7 +21,7 @@ target_include_directories(hrrp_recognition SYSTEM PRIVATE ${SVM_INCLUDE_DIR})
 target_link_libraries(
   hrrp_recognition
   PUBLIC fmt::fmt
-  PRIVATE Eigen3::Eigen FastFloat::fast_float hwy::hwy nlohmann_json::nlohmann_json PkgConfig::kissfft
+  PRIVATE Eigen3::Eigen FastFloat::fast_float hwy::hwy nlohmann_json::nlohmann_json
           PkgConfig::libzip TBB::tbb ${SVM_LIBRARY})
 # Kernels are built for AVX-512, AVX2, NEON and plain C++; each further target would lengthen the build.
 target_compile_definitions(

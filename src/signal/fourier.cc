@@ -1,11 +1,10 @@
 #include "signal/fourier.h"
 
-#include <kiss_fft.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <numbers>
+#include <unsupported/Eigen/FFT>
 
 #include "core/statistics.h"
 #include "kernels/vector.h"
@@ -13,22 +12,45 @@
 namespace hrrp {
 namespace {
 
+// The least length from `size` up with no prime factor above 5.
 std::size_t fast_size(std::size_t size) {
-  return static_cast<std::size_t>(kiss_fft_next_fast_size(static_cast<int>(size)));
-}
-
-void run(kiss_fft_state* plan, const Complex* input, Complex* output) {
-  kiss_fft(plan, reinterpret_cast<const kiss_fft_cpx*>(input), reinterpret_cast<kiss_fft_cpx*>(output));
+  for (size = std::max<std::size_t>(size, 2);; ++size) {
+    std::size_t rest = size;
+    for (const std::size_t factor : {2U, 3U, 5U}) {
+      while (rest % factor == 0) rest /= factor;
+    }
+    if (rest == 1) return size;
+  }
 }
 
 }  // namespace
+
+// Eigen makes its tables in the first transform. At a fast size it only reads them after that.
+class Fourier::Plan {
+ public:
+  Plan(std::size_t size, bool inverse) : size_(static_cast<Eigen::Index>(size)), inverse_(inverse) {
+    fft_.SetFlag(Eigen::FFT<float>::Unscaled);
+    std::vector<Complex> zeros(2 * size);
+    run(zeros.data(), &zeros[size]);
+  }
+
+  void run(const Complex* input, Complex* output) {
+    if (inverse_) return fft_.inv(output, input, size_);
+    fft_.fwd(output, input, size_);
+  }
+
+ private:
+  Eigen::FFT<float> fft_;
+  Eigen::Index size_;
+  bool inverse_;
+};
 
 // With the chirp c_k = exp(-+ i pi k^2 / n), the transform is c (c x convolved with conj(c)).
 Fourier::Fourier(std::size_t size, Direction direction) {
   const bool direct = fast_size(size) == size;
   const std::size_t padded = direct ? size : fast_size(2 * size - 1);
   const bool inverse = direction == Direction::inverse;
-  plan_.reset(kiss_fft_alloc(static_cast<int>(padded), direct && inverse ? 1 : 0, nullptr, nullptr), std::free);
+  plan_ = std::make_shared<Plan>(padded, direct && inverse);
   if (direct) return;
   std::vector<Complex> kernel(padded);
   for (std::size_t k = 0; k < size; ++k) {
@@ -36,13 +58,13 @@ Fourier::Fourier(std::size_t size, Direction direction) {
     kernel[k] = kernel[(padded - k) % padded] = std::conj(chirp_[k]) / static_cast<float>(padded);
   }
   filter_.resize(padded);
-  run(plan_.get(), kernel.data(), filter_.data());
+  plan_->run(kernel.data(), filter_.data());
 }
 
 void Fourier::transform(std::span<Complex> values, std::vector<Complex>& scratch) const {
   if (chirp_.empty()) {
     scratch.assign(values.begin(), values.end());
-    run(plan_.get(), scratch.data(), values.data());
+    plan_->run(scratch.data(), values.data());
     return;
   }
   const std::size_t padded = filter_.size();
@@ -50,10 +72,10 @@ void Fourier::transform(std::span<Complex> values, std::vector<Complex>& scratch
   Complex* signal = scratch.data();
   Complex* spectrum = signal + padded;
   for (std::size_t k = 0; k < values.size(); ++k) signal[k] = values[k] * chirp_[k];
-  run(plan_.get(), signal, spectrum);
+  plan_->run(signal, spectrum);
   // The inverse transform is the conjugate of the forward transform of the conjugate.
   for (std::size_t k = 0; k < padded; ++k) spectrum[k] = std::conj(spectrum[k] * filter_[k]);
-  run(plan_.get(), spectrum, signal);
+  plan_->run(spectrum, signal);
   for (std::size_t k = 0; k < values.size(); ++k) values[k] = std::conj(signal[k]) * chirp_[k];
 }
 

@@ -5,8 +5,6 @@
 #include <span>
 #include <vector>
 
-struct kiss_fft_state;
-
 namespace hrrp {
 
 using Complex = std::complex<float>;
@@ -22,7 +20,9 @@ class Fourier {
   void transform(std::span<Complex> values, std::vector<Complex>& scratch) const;
 
  private:
-  std::shared_ptr<kiss_fft_state> plan_;
+  class Plan;
+
+  std::shared_ptr<Plan> plan_;
   // For lengths with a prime factor above 5, by Bluestein's method.
   std::vector<Complex> chirp_;
   std::vector<Complex> filter_;
