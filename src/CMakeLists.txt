@@ -7,7 +7,9 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
-pkg_check_modules(matio REQUIRED IMPORTED_TARGET matio)
+# conda-forge's matio.pc asks for an hdf5.pc that is not there.
+find_library(MATIO_LIBRARY matio REQUIRED)
+find_path(MATIO_INCLUDE_DIR matio.h REQUIRED)
 find_library(SVM_LIBRARY svm REQUIRED)
 find_path(SVM_INCLUDE_DIR svm.h PATH_SUFFIXES libsvm REQUIRED)
 
@@ -35,7 +37,8 @@ add_folders(hrrp_toolkit formats simulation experiment report commands)
 target_link_libraries(
   hrrp_toolkit
   PUBLIC hrrp_recognition
-  PRIVATE FastFloat::fast_float HDF5::HDF5 nlohmann_json::nlohmann_json PkgConfig::matio)
+  PRIVATE FastFloat::fast_float HDF5::HDF5 nlohmann_json::nlohmann_json ${MATIO_LIBRARY})
+target_include_directories(hrrp_toolkit SYSTEM PRIVATE ${MATIO_INCLUDE_DIR})
 
 # The installed library, with only the interface of include/hrrp.
 add_library(hrrp SHARED api/api.cc)

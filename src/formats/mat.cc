@@ -117,7 +117,7 @@ void require_whole(ByteSource& bytes) {
 class MatioArchive final : public MatArchive {
  public:
   explicit MatioArchive(const Path& path) : file_bytes_(std::filesystem::file_size(path)) {
-    Mat_LogInitFunc("hrrp", [](int level, char* message) {
+    Mat_LogInitFunc("hrrp", [](int level, auto* message) {
       if (level <= MATIO_LOG_LEVEL_WARNING && latest_complaint.empty()) latest_complaint = message;
     });
     file_.reset(Mat_Open(path.c_str(), MAT_ACC_RDONLY));

@@ -1,5 +1,7 @@
 #include "report/comparison_report.h"
 
+#include <fmt/ranges.h>
+
 #include <ranges>
 #include <set>
 

@@ -165,6 +165,7 @@ def test_a_configuration_file_gives_way_to_the_command_line(program, rows):
     assert "sets epoch" in program.error("train", "in.npz", "-o", "model.hrrp", "--config", "run.toml", status=2)
 
 
+@pytest.mark.skipif(not Path("/dev/pts/ptmx").exists(), reason="a bare chroot has no pseudo-terminals")
 def test_a_terminal_gets_a_bar_and_ctrl_c_leaves_nothing(program, aircraft):
     ours, theirs = pty.openpty()
     command = [
