@@ -32,7 +32,7 @@ struct Workspace::State {
 
   std::shared_ptr<const TrainedModel> model;
   std::optional<Session> session;
-  std::optional<SceneSession> scenes;
+  std::unique_ptr<SceneSession> scenes;
   std::vector<Prediction> targets;
 };
 
@@ -40,7 +40,7 @@ Workspace::Workspace(Model model, const WorkspaceOptions& options) : state_(std:
   const TrainedModel& trained = *(state_->model = std::move(model.trained_));
   const DecisionOptions decision{options.reject_rate, options.dwell};
   if (trained.detector) state_->session.emplace(trained, decision);
-  if (trained.scene_detector) state_->scenes.emplace(trained, decision);
+  if (trained.scene_detector) state_->scenes = std::make_unique<SceneSession>(trained, decision);
 }
 
 Workspace::Workspace(Workspace&& other) noexcept = default;
@@ -57,11 +57,10 @@ void Workspace::start_recording() noexcept {
 }
 
 std::span<const Prediction> Workspace::separate(const MonopulseScene& scene) {
-  std::optional<SceneSession>& scenes = state_->scenes;
   state_->model->require_scenes();
   state_->targets.clear();
   for (const Finding& finding :
-       scenes.value().separate(scene.sum, scene.diff, scene.range_m, scene.slope, scene.noise_power.value_or(NAN))) {
+       state_->scenes->separate(scene.sum, scene.diff, scene.range_m, scene.slope, scene.noise_power.value_or(NAN))) {
     state_->targets.push_back(prediction_of(finding, *state_->model));
   }
   return state_->targets;
