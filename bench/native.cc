@@ -7,12 +7,12 @@
 
 #include "commands/command.h"
 #include "core/statistics.h"
+#include "decision/session.h"
 #include "experiment/tsne.h"
 #include "kernels/product.h"
 #include "kernels/targets.h"
-#include "recognizer/model_file.h"
-#include "recognizer/network_detector.h"
-#include "recognizer/session.h"
+#include "model/model_file.h"
+#include "profiles/network_recognizer.h"
 
 namespace hrrp {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "commands/commands.h"
 #include "core/error.h"
-#include "nn/training.h"
-#include "openset/score.h"
-#include "recognizer/recipes.h"
+#include "generative/trainers.h"
+#include "scores/score.h"
+#include "training/recipes.h"
 
 namespace hrrp::cli {
 namespace {

@@ -8,7 +8,7 @@ SOURCE = Path(__file__).parent.parent / "src"
 
 
 def faults() -> list[str]:
-    lists = re.findall(r"add_folders\(\w+ ([\w ]+)\)", (SOURCE / "CMakeLists.txt").read_text())
+    lists = re.findall(r"add_folders\(\w+ ([\w\s]+)\)", (SOURCE / "CMakeLists.txt").read_text())
     order = ["hrrp", *lists[0].split(), "api", *lists[1].split()]
     found = []
     for path in sorted(SOURCE.glob("*/*")):

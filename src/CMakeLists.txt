@@ -17,7 +17,8 @@ find_path(SVM_INCLUDE_DIR svm.h PATH_SUFFIXES libsvm REQUIRED)
 
 # All that training and prediction need.
 add_library(hrrp_recognition STATIC)
-add_folders(hrrp_recognition core kernels signal archive data nn neighbors metrics openset separation recognizer)
+add_folders(hrrp_recognition core kernels signal archive data nn generative neighbors metrics calibration scores profiles
+            separation scenes model decision training)
 target_include_directories(hrrp_recognition PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(hrrp_recognition SYSTEM PRIVATE ${SVM_INCLUDE_DIR})
 target_link_libraries(
@@ -33,7 +34,7 @@ target_compile_definitions(
 
 # Files, simulators, experiments and reports.
 add_library(hrrp_toolkit STATIC)
-add_folders(hrrp_toolkit formats simulation experiment report commands)
+add_folders(hrrp_toolkit reading formats simulation experiment report commands)
 target_link_libraries(
   hrrp_toolkit
   PUBLIC hrrp_recognition
@@ -49,7 +50,7 @@ set_target_properties(hrrp PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PRO
 
 # Only the parsers report their coverage to the fuzzer; in the arithmetic that would slow the tests tenfold.
 if(HRRP_FUZZ)
-  foreach(folder archive formats recognizer)
+  foreach(folder archive formats model)
     set_source_files_properties(
       ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/hrrp_recognition.dir/Unity/unity_${folder}_cxx.cxx
       ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/hrrp_toolkit.dir/Unity/unity_${folder}_cxx.cxx

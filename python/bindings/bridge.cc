@@ -1,6 +1,6 @@
 #include "bridge.h"
 
-#include "data/writing.h"
+#include "reading/writing.h"
 
 namespace hrrp::python {
 namespace {

@@ -1,13 +1,13 @@
 #include "bridge.h"
 #include "core/error.h"
 #include "data/decoding.h"
+#include "decision/predictor.h"
+#include "decision/session.h"
 #include "experiment/scene_outcomes.h"
-#include "recognizer/model_file.h"
-#include "recognizer/predictor.h"
-#include "recognizer/recalibration.h"
-#include "recognizer/recipes.h"
-#include "recognizer/session.h"
+#include "model/model_file.h"
 #include "report/data_report.h"
+#include "training/recalibration.h"
+#include "training/recipes.h"
 
 namespace hrrp::python {
 namespace {

@@ -2,7 +2,7 @@
 #include "core/error.h"
 #include "metrics/open_set.h"
 #include "neighbors/neighbor_index.h"
-#include "openset/feature_detector.h"
+#include "scores/feature_recognizer.h"
 #include "separation/segmenters.h"
 
 namespace hrrp::python {

@@ -1,7 +1,7 @@
 #include "core/error.h"
+#include "decision/session.h"
 #include "hrrp/hrrp.h"
-#include "recognizer/model_file.h"
-#include "recognizer/session.h"
+#include "model/model_file.h"
 
 namespace hrrp {
 namespace {

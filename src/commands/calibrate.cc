@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "commands/commands.h"
-#include "recognizer/model_file.h"
-#include "recognizer/recalibration.h"
+#include "model/model_file.h"
+#include "training/recalibration.h"
 
 namespace hrrp::commands {
 

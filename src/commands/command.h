@@ -7,9 +7,9 @@
 
 #include "core/monitor.h"
 #include "core/output_file.h"
-#include "data/reader.h"
 #include "data/selection.h"
-#include "recognizer/model.h"
+#include "model/model.h"
+#include "reading/reader.h"
 
 // What the commands share. Each is a struct of its options, with a `run`.
 

@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "commands/command.h"
+#include "decision/decision.h"
 #include "experiment/comparison.h"
-#include "recognizer/decision.h"
-#include "recognizer/train_options.h"
+#include "profiles/train_options.h"
 #include "report/table.h"
 #include "simulation/vehicles.h"
 

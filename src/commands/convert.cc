@@ -1,8 +1,8 @@
 #include "commands/commands.h"
 #include "core/error.h"
 #include "core/text.h"
-#include "data/writing.h"
 #include "formats/registry.h"
+#include "reading/writing.h"
 
 namespace hrrp::commands {
 

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include "commands/commands.h"
-#include "recognizer/model_file.h"
-#include "recognizer/predictor.h"
-#include "recognizer/recipes.h"
+#include "decision/predictor.h"
+#include "model/model_file.h"
 #include "report/open_set_report.h"
 #include "report/scene_report.h"
+#include "training/recipes.h"
 
 namespace hrrp::commands {
 namespace {

@@ -1,7 +1,7 @@
 #include "commands/commands.h"
 #include "commands/json.h"
-#include "recognizer/model_file.h"
-#include "recognizer/predictor.h"
+#include "decision/predictor.h"
+#include "model/model_file.h"
 #include "report/open_set_report.h"
 #include "report/scene_report.h"
 

@@ -4,7 +4,7 @@
 #include "core/text.h"
 #include "data/diagnosis.h"
 #include "formats/registry.h"
-#include "recognizer/model_file.h"
+#include "model/model_file.h"
 #include "report/data_report.h"
 
 namespace hrrp::commands {

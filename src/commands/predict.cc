@@ -5,10 +5,10 @@
 #include "commands/profile_stream.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "decision/predictor.h"
 #include "formats/csv_writer.h"
 #include "formats/registry.h"
-#include "recognizer/model_file.h"
-#include "recognizer/predictor.h"
+#include "model/model_file.h"
 
 namespace hrrp::commands {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "archive/array.h"
-#include "recognizer/decision.h"
+#include "decision/decision.h"
 
 namespace hrrp::commands {
 

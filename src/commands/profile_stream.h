@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/monitor.h"
+#include "decision/session.h"
 #include "formats/csv_dialect.h"
-#include "recognizer/session.h"
 
 namespace hrrp::commands {
 

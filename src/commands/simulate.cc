@@ -2,8 +2,8 @@
 
 #include "commands/commands.h"
 #include "core/text.h"
-#include "data/writing.h"
 #include "formats/registry.h"
+#include "reading/writing.h"
 
 namespace hrrp::commands {
 

@@ -1,7 +1,7 @@
 #include "commands/commands.h"
-#include "recognizer/model_file.h"
-#include "recognizer/recipes.h"
+#include "model/model_file.h"
 #include "report/data_report.h"
+#include "training/recipes.h"
 
 namespace hrrp::commands {
 

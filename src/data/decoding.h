@@ -1,7 +1,7 @@
 #pragma once
 
 #include "archive/array.h"
-#include "data/margins.h"
+#include "reading/margins.h"
 #include "signal/decoder.h"
 
 // Rows of values into amplitudes, on all threads. These throw for negative values where there can be none, and

@@ -2,12 +2,12 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "decision/predictor.h"
 #include "experiment/breakdown.h"
 #include "experiment/scene_outcomes.h"
-#include "recognizer/model_file.h"
-#include "recognizer/network_detector.h"
-#include "recognizer/predictor.h"
-#include "recognizer/recipes.h"
+#include "model/model_file.h"
+#include "profiles/network_recognizer.h"
+#include "training/recipes.h"
 
 namespace hrrp {
 namespace {

@@ -5,7 +5,7 @@
 #include "experiment/methods.h"
 #include "experiment/outcomes.h"
 #include "experiment/trial.h"
-#include "recognizer/train_options.h"
+#include "profiles/train_options.h"
 
 namespace hrrp {
 

@@ -2,12 +2,12 @@
 
 #include <map>
 
+#include "calibration/blocks.h"
+#include "calibration/hold_out.h"
 #include "core/error.h"
 #include "core/statistics.h"
 #include "core/text.h"
-#include "openset/blocks.h"
-#include "recognizer/hold_out.h"
-#include "recognizer/predictor.h"
+#include "decision/predictor.h"
 
 namespace hrrp {
 namespace {

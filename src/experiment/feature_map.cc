@@ -1,7 +1,7 @@
 #include "experiment/feature_map.h"
 
 #include "experiment/tsne.h"
-#include "openset/boundary_score.h"
+#include "scores/boundary_score.h"
 
 namespace hrrp {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "core/random.h"
 #include "data/dataset.h"
-#include "recognizer/decision.h"
+#include "decision/decision.h"
 
 namespace hrrp {
 

@@ -5,7 +5,7 @@
 
 #include "core/statistics.h"
 #include "data/dataset.h"
-#include "recognizer/decision.h"
+#include "decision/decision.h"
 
 namespace hrrp {
 

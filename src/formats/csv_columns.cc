@@ -10,7 +10,7 @@
 #include "core/error.h"
 #include "core/limits.h"
 #include "core/text.h"
-#include "data/margins.h"
+#include "reading/margins.h"
 
 namespace hrrp {
 namespace {

@@ -8,7 +8,7 @@
 #include "archive/archive.h"
 #include "core/monitor.h"
 #include "core/output_file.h"
-#include "data/read_options.h"
+#include "reading/read_options.h"
 
 // The file formats, told apart by their extensions in any letter case.
 

@@ -8,27 +8,9 @@
 #include "core/parallel.h"
 #include "core/statistics.h"
 #include "kernels/vector.h"
-#include "nn/confusing_samples.h"
-#include "nn/counterfactuals.h"
 #include "nn/optimizer.h"
 
 namespace hrrp::nn {
-namespace {
-
-struct Trainer {
-  std::string_view name;
-  Classifier (*train)(const ClassifierTraining&, Random, Monitor&);
-};
-
-template <class Method>
-Classifier train_by(const ClassifierTraining& training, Random random, Monitor& monitor) {
-  return Method(training, random).train(monitor);
-}
-
-constexpr std::array kTrainers{Trainer{"arpl-cs", train_by<ConfusingSamples>},
-                               Trainer{"osrci", train_by<Counterfactuals>}};
-
-}  // namespace
 
 void for_each_batch(std::vector<size_t> rows, const Schedule& schedule, Random random, std::string_view task,
                     Monitor& monitor, const Step& step) {
@@ -78,10 +60,9 @@ void Batch::fill(const ClassifierTraining& training, std::span<const size_t> row
   });
 }
 
-std::vector<std::string> training_names() {
-  std::vector<std::string> names = loss_names();
-  for (const Trainer& trainer : kTrainers) names.emplace_back(trainer.name);
-  return names;
+// The dense layer's weights, gradient and momentum, and a batch's activations, are about 7,000 floats a cell.
+void require_training_memory(Extent input) {
+  require_memory(7000.0 * sizeof(float) * static_cast<double>(input.length));
 }
 
 void require_finite(double loss) {
@@ -89,11 +70,7 @@ void require_finite(double loss) {
 }
 
 Classifier train_classifier(const ClassifierTraining& training, Random random, Monitor& monitor) {
-  // The dense layer's weights, gradient and momentum, and a batch's activations, are about 7,000 floats a cell.
-  require_memory(7000.0 * sizeof(float) * static_cast<double>(training.input.length));
-  for (const Trainer& trainer : kTrainers) {
-    if (trainer.name == training.loss) return trainer.train(training, random, monitor);
-  }
+  require_training_memory(training.input);
   Network network = training.architecture(training.input, random);
   const size_t features = network.output_extent().size();
   const std::unique_ptr<Loss> loss = make_loss(training.loss, features, training.classes, random);

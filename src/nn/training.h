@@ -62,12 +62,10 @@ struct Batch {
   std::vector<size_t> labels;
 };
 
-/// The losses, and the methods that train a classifier in their own way.
-std::vector<std::string> training_names();
-
+void require_training_memory(Extent input);
 void require_finite(double loss);
 
-/// Trains as `loss` says; a plain loss by SGD. Throws if the loss stops being finite.
+/// Trains by SGD. Throws if the loss stops being finite.
 Classifier train_classifier(const ClassifierTraining& training, Random random, Monitor& monitor);
 
 /// Throws if the network gives any value that is not finite, or all rows the same feature, or all the same class

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "experiment/breakdown.h"
-#include "recognizer/model.h"
+#include "model/model.h"
 #include "report/document.h"
 
 namespace hrrp::report {

@@ -1,9 +1,9 @@
 #include "report/scene_report.h"
 
 #include "core/text.h"
-#include "recognizer/predictor.h"
-#include "recognizer/scene_detector.h"
+#include "decision/predictor.h"
 #include "report/data_report.h"
+#include "scenes/scene_recognizer.h"
 
 namespace hrrp::report {
 namespace {

@@ -1,6 +1,6 @@
+#include "decision/session.h"
 #include "fuzz/fuzz.h"
-#include "recognizer/model_file.h"
-#include "recognizer/session.h"
+#include "model/model_file.h"
 
 namespace {
 

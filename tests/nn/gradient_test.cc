@@ -1,10 +1,10 @@
 #include <functional>
 
+#include "generative/adversarial.h"
 #include "kernels/vector.h"
 #include "nn/average.h"
 #include "nn/convolution.h"
 #include "nn/dense.h"
-#include "nn/generative.h"
 #include "nn/prototype_loss.h"
 #include "nn/ring_loss.h"
 #include "nn/stage.h"

@@ -1,7 +1,8 @@
+#include "generative/confusing_samples.h"
+#include "generative/counterfactuals.h"
+#include "generative/trainers.h"
 #include "kernels/vector.h"
 #include "neighbors/neighbor_index.h"
-#include "nn/confusing_samples.h"
-#include "nn/counterfactuals.h"
 #include "signal/preprocessing.h"
 #include "support/profiles.h"
 #include "support/support.h"
@@ -35,7 +36,7 @@ class Learning : public testing::Test {
 
 TEST_F(Learning, EveryLossTellsTheClassesApart) {
   for (const std::string& loss : training_names()) {
-    const Classifier network = train_classifier(training(loss, 6), Random(0), silent_monitor());
+    const Classifier network = train_by_name(training(loss, 6), Random(0), silent_monitor());
     const Matrix scores = network.head.run(network.features.run(profiles_));
     size_t right = 0;
     for (size_t row = 0; row < data_.rows(); ++row) right += argmax(scores[row]) == data_.labels.codes()[row] ? 1 : 0;

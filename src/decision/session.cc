@@ -1,0 +1,64 @@
+#include "decision/session.h"
+
+#include "core/error.h"
+
+namespace hrrp {
+namespace {
+
+std::optional<Decoder> decoder_for(const TrainedModel& model, bool complex) {
+  model.require_profiles();
+  try {
+    return Decoder(model.format.encoding, model.format.stored, complex, 0, model.format.grid);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+Session::Session(const TrainedModel& model, const DecisionOptions& options)
+    : model_(model),
+      real_decoder_(decoder_for(model, false)),
+      complex_decoder_(decoder_for(model, true)),
+      decider_(model, options),
+      dwell_(options.dwell),
+      amplitudes_(1, model.format.geometry.size()) {
+  // A first prediction of each kind brings all scratch memory to its full size.
+  dwell_.reserve();
+  std::vector<float> values(values_per_profile(), 1);
+  values[values.size() / 2] = 2;
+  predict(values);
+  predict(std::vector<Complex>(values.begin(), values.end()));
+  std::ranges::fill(amplitudes_[0], 1.0F);
+  decide_amplitudes();
+  forget_dwell();
+}
+
+SceneSession::SceneSession(const TrainedModel& model, const DecisionOptions& options)
+    : model_(model), decider_(model, options) {}
+
+std::span<const Finding> SceneSession::separate(std::span<const Complex> sum, std::span<const Complex> diff,
+                                                double range_m, double slope, double noise_power) {
+  require(sum.size() == diff.size(), "sum has {} cells, and diff has {}", sum.size(), diff.size());
+  require(range_m >= 0 && std::isfinite(range_m + slope) && slope != 0,
+          "a scene needs a range_m of 0 or more and a slope, and has {} and {}", range_m, slope);
+  const DataFormat& format = model_.format;
+  if (!decoder_ || decoder_->stored().cells != sum.size())
+    decoder_.emplace(format.encoding, Geometry{sum.size()}, true);
+  sum_.resize(decoder_->geometry().cells);
+  diff_.resize(sum_.size());
+  decoder_->decode(sum, sum_, decoding_);
+  decoder_->decode(diff, diff_, decoding_);
+  const double gate_m = static_cast<double>(format.encoding.gate.value_or(Gate{}).begin) * format.grid.cell_m;
+  findings_.clear();
+  decider_.decide({sum_, diff_, format.grid.cell_m, range_m + gate_m, slope, noise_power}, 0, findings_);
+  return findings_;
+}
+
+Finding Session::decide_amplitudes() {
+  Assessment assessment;
+  model_.detector->assess(amplitudes_, {}, {&assessment, 1}, detecting_);
+  return decider_.decide(amplitudes_[0], assessment, dwell_);
+}
+
+}  // namespace hrrp

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "data/data_statistics.h"
+#include "data/row_hashes.h"
+#include "profiles/recognizer.h"
+
+namespace hrrp {
+
+class SceneDetector;
+
+/// Where each row of a model's bank came from.
+struct BankOrigin {
+  std::vector<std::string> file_names;  ///< Never absolute paths.
+  std::vector<size_t> files;
+  std::vector<size_t> rows;
+  std::vector<size_t> classes;
+  /// The median distance from a training row to the nearest other row of the bank.
+  double spacing = 0;
+  /// Of the training recordings, as hashes, since their names may be paths.
+  std::vector<std::string> groups;
+
+  RowPrints prints;  ///< In place of the rows, for a model with no bank.
+
+  static std::vector<std::string> hashes_of(const Labels& groups);
+
+  size_t size() const { return rows.size(); }
+};
+
+/// All that a prediction needs, and where it came from. Copies share the detector.
+struct TrainedModel {
+  std::string recipe;
+  std::vector<std::string> classes;
+  DataFormat format;
+  Traits traits;
+
+  /// One of the two: for one target a profile, or for several.
+  std::shared_ptr<const Detector> detector;
+  std::shared_ptr<const SceneDetector> scene_detector;
+  Calibration calibration;  ///< Empty for a recipe that rejects nothing.
+  double reject_rate = 0;
+  /// False where the training profiles themselves look like noise, so that the look says nothing.
+  bool rejects_noise = false;
+  BankOrigin bank;
+
+  std::vector<size_t> class_rows;
+  std::vector<std::string> findings;
+  std::string version;
+  std::string options;
+  std::uint64_t data_hash = 0;
+
+  /// These throw for a model of the other kind.
+  void require_profiles() const;
+  void require_scenes() const;
+
+  size_t memory_bytes() const;
+  /// What it holds of each training row: "profiles", "features", or nothing.
+  std::string_view bank_contents() const;
+  bool can_reject() const { return !calibration.scores.empty(); }
+};
+
+}  // namespace hrrp

@@ -1,0 +1,184 @@
+#include "profiles/profile_matcher.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/parallel.h"
+#include "core/statistics.h"
+#include "kernels/product.h"
+#include "kernels/vector.h"
+#include "neighbors/principal_axes.h"
+
+namespace hrrp {
+namespace {
+
+constexpr size_t kSketchSize = 48;
+constexpr size_t kFinalists = 8;
+constexpr size_t kLikenesses = 4;
+constexpr double kStretch = 0.02;
+
+// A cyclic Gaussian blur of each row.
+Matrix blurred(ConstView rows, Geometry geometry, size_t shifts) {
+  Matrix result(rows);
+  const double width = 0.4 * static_cast<double>(shifts);
+  for (size_t offset = 1; offset <= shifts; ++offset) {
+    const auto weight = static_cast<float>(std::exp(-square(static_cast<double>(offset) / width) / 2));
+    for (const size_t moved : {offset * geometry.channels, geometry.size() - offset * geometry.channels}) {
+      for (size_t row = 0; row < rows.rows(); ++row) {
+        kernels::add_scaled(rows[row].subspan(moved), weight, result[row]);
+        kernels::add_scaled(rows[row].first(moved), weight, result[row].last(moved));
+      }
+    }
+  }
+  return result;
+}
+
+// The blur is symmetric, so projecting a blurred row on an axis is projecting the row on the blurred axis.
+Matrix sketching_for(ConstView profiles, Geometry geometry, size_t shifts) {
+  const Matrix sample = blurred(gather(profiles, evenly_spaced(all_rows(profiles.rows()), 1024)), geometry, shifts);
+  const Matrix axes = leading_subspace(sample, std::min(kSketchSize, geometry.size()));
+  return transposed(blurred(transposed(axes), geometry, shifts));
+}
+
+Matrix sketches_of(ConstView profiles, ConstView sketching) {
+  Matrix sketches(profiles.rows(), sketching.columns());
+  parallel_chunks(profiles.rows(), 192, [&](size_t begin, size_t end) {
+    kernels::multiply(profiles.slice(begin, end), sketching, sketches.slice(begin, end));
+  });
+  return sketches;
+}
+
+}  // namespace
+
+ProfileMatcher::ProfileMatcher(Matrix profiles, Geometry geometry, size_t shifts)
+    : profiles_(std::move(profiles)),
+      geometry_(geometry),
+      shifts_(shifts),
+      sketching_(sketching_for(profiles_, geometry, shifts)),
+      index_(sketches_of(profiles_, sketching_)) {}
+
+ProfileMatcher::ProfileMatcher(const BundleReader& bundle, Geometry geometry, size_t rows)
+    : profiles_(bundle.matrix("profiles", rows, geometry.size())),
+      geometry_(geometry),
+      shifts_(bundle.count("shifts", 0, geometry.cells / 2)),
+      sketching_(bundle.matrix("sketching", geometry.size(), BundleReader::kAny)),
+      index_(sketches_of(profiles_, sketching_)) {}
+
+void ProfileMatcher::save(const BundleWriter& bundle) const {
+  bundle.matrix("profiles", profiles_);
+  bundle.count("shifts", shifts_);
+  bundle.matrix("sketching", sketching_);
+}
+
+std::vector<ProfileMatcher::Look> ProfileMatcher::make_looks() const {
+  std::vector<Look> looks;
+  for (const double stretch : {1.0, 1 - kStretch, 1 + kStretch}) {
+    for (const double offset : {0.0, 0.5}) {
+      if (looks.empty() || shifts_ > 0)
+        looks.push_back({{geometry_, stretch, offset}, {geometry_, 1 / stretch, -offset / stretch}});
+    }
+  }
+  return looks;
+}
+
+// Each has its far end copied before it and its near end after it, so that every cyclic shift is a plain run.
+void ProfileMatcher::take_looks(std::span<const float> query, Scratch& scratch) const {
+  const size_t margin = shifts_ * geometry_.channels;
+  scratch.looks.resize(looks_.size(), query.size() + 2 * margin);
+  for (size_t look = 0; look < looks_.size(); ++look) {
+    const std::span<float> wrapped = scratch.looks[look];
+    const std::span<float> own = wrapped.subspan(margin, query.size());
+    if (look == 0) {
+      std::ranges::copy(query, own.begin());
+    } else {
+      looks_[look].there.apply(query, own);
+      kernels::normalize(own);
+    }
+    std::ranges::copy(own.last(margin), wrapped.begin());
+    std::ranges::copy(own.first(margin), wrapped.last(margin).begin());
+  }
+}
+
+void ProfileMatcher::improve(Fit& fit, size_t look, size_t first_shift, size_t last_shift, Scratch& scratch) const {
+  const std::span<const float> profile = profiles_[fit.match.row];
+  size_t shift = first_shift;
+  if (last_shift > first_shift) {
+    const std::span<float> dots = std::span(scratch.dots).first(last_shift - first_shift + 1);
+    kernels::sliding_dots(profile, &scratch.looks[look][first_shift * geometry_.channels], geometry_.channels, dots);
+    shift += argmax(dots);
+  }
+  // From differences, since 2 - 2 dot would cancel between profiles of low contrast.
+  const float distance =
+      std::sqrt(kernels::squared_distance(profile, scratch.looks[look].subspan(shift * geometry_.channels)));
+  if (distance < fit.match.distance) fit = {{distance, fit.match.row}, look, shift};
+}
+
+void ProfileMatcher::draw_likenesses(std::span<const Fit> fits, Scratch& scratch, std::span<float> likenesses) const {
+  const size_t size = geometry_.size();
+  std::ranges::fill(likenesses, 0.0F);
+  scratch.moved.resize(2, size);
+  for (const Fit& fit : fits) {
+    const std::span<const float> profile = profiles_[fit.match.row];
+    const size_t moved = (geometry_.cells + shifts_ - fit.shift) % geometry_.cells * geometry_.channels;
+    std::ranges::rotate_copy(profile, profile.begin() + static_cast<std::ptrdiff_t>(moved), scratch.moved[0].begin());
+    if (fit.look > 0) looks_[fit.look].back.apply(scratch.moved[0], scratch.moved[1]);
+    const std::span<const float> fitted = scratch.moved[fit.look > 0 ? 1 : 0];
+    if (&fit == fits.data()) std::ranges::copy(fitted, likenesses.begin());
+    kernels::add_scaled(fitted, 1 / static_cast<float>(fits.size()), likenesses.last(size));
+  }
+}
+
+void ProfileMatcher::rank(std::span<const float> query, std::span<Neighbor> shortlist, Scratch& scratch,
+                          std::span<float> likenesses) const {
+  take_looks(query, scratch);
+  scratch.dots.resize(2 * shifts_ + 1);
+  std::array<Fit, kShortlist> all{};
+  size_t count = 0;
+  for (; count < kShortlist && std::isfinite(shortlist[count].distance); ++count) {
+    all[count] = {{HUGE_VALF, shortlist[count].row}};
+    improve(all[count], 0, 0, 2 * shifts_, scratch);
+  }
+  const std::span<Fit> fits = std::span(all).first(count);
+  std::ranges::sort(fits, {}, &Fit::match);
+  const std::span<Fit> finalists = fits.first(std::min(count, kFinalists));
+  for (Fit& fit : finalists) {
+    const size_t shift = fit.shift;
+    for (size_t look = 1; look < looks_.size(); ++look) {
+      improve(fit, look, shift - std::min<size_t>(shift, 1), std::min(shift + 1, 2 * shifts_), scratch);
+    }
+  }
+  std::ranges::sort(finalists, {}, &Fit::match);
+  std::ranges::transform(fits, shortlist.begin(), &Fit::match);
+  if (!likenesses.empty()) draw_likenesses(fits.first(std::min(count, kLikenesses)), scratch, likenesses);
+}
+
+void ProfileMatcher::match(ConstView queries, Exclusion exclusion, std::span<Neighbor> matches, Scratch& scratch,
+                           View likenesses) const {
+  scratch.sketches.resize(queries.rows(), sketching_.columns());
+  kernels::multiply(queries, sketching_, scratch.sketches);
+  index_.search(scratch.sketches, kShortlist, exclusion, matches, scratch.search);
+  // In the search's order, neighbouring queries share most of their shortlists, which are then in the cache.
+  for (const size_t row : scratch.search.order) {
+    rank(queries[row], matches.subspan(row * kShortlist, kShortlist), scratch,
+         likenesses.empty() ? std::span<float>() : likenesses[row]);
+  }
+}
+
+std::vector<Neighbor> ProfileMatcher::match(ConstView queries, Exclusion exclusion) const {
+  std::vector<Neighbor> matches(queries.rows() * kShortlist);
+  parallel_chunks(queries.rows(), 256, [&](size_t begin, size_t end) {
+    Scratch scratch;
+    match(queries.slice(begin, end), exclusion.slice(begin, end), std::span(matches).subspan(begin * kShortlist),
+          scratch);
+  });
+  return matches;
+}
+
+double log_distance(std::span<const Neighbor> matches, size_t k) {
+  // Unit vectors are at most 2 apart. The offset keeps an exact copy finite.
+  double sum = 0;
+  for (const Neighbor& match : matches.first(k)) sum += square(std::min<double>(match.distance, 2));
+  return std::log(sum / static_cast<double>(k) + 1e-10);
+}
+
+}  // namespace hrrp

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/monitor.h"
+#include "profiles/recognizer.h"
+#include "profiles/train_options.h"
+
+namespace hrrp {
+
+/// Chooses the matching, trains the networks, and fits the fusion and the calibration to held-out blocks.
+/// It uses up the data's amplitudes, and leaves rows of no cells.
+FittedDetector fit_two_view(Dataset& data, const TrainOptions& options, Monitor& monitor);
+
+}  // namespace hrrp

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "reading/layout.h"
+
+namespace hrrp {
+
+/// A model's own encoding holds. Throws for an option that does more than repeat it.
+ReadOptions with_model_encoding(ReadOptions options);
+
+/// Reads files as one data set, whole or in pieces.
+class DatasetReader {
+ public:
+  /// Works out the layout, and says so unless it is the usual one.
+  DatasetReader(std::vector<Source> sources, ReadOptions options, Monitor& monitor);
+  DatasetReader(const DatasetReader&) = delete;
+  DatasetReader& operator=(const DatasetReader&) = delete;
+
+  const Layout& layout() const { return layout_; }
+
+  /// Gives the rows in order, a few megabytes at a time. Throws if there are none.
+  void for_each_piece(std::string_view task, const std::function<void(Dataset&)>& consume);
+  Dataset read_all();
+
+ private:
+  std::vector<Source> sources_;
+  ReadOptions options_;
+  Monitor& monitor_;
+  OpenSource open_;
+  Layout layout_;
+};
+
+}  // namespace hrrp

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <any>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "archive/bundle.h"
+#include "calibration/calibration.h"
+#include "separation/scene.h"
+
+namespace hrrp {
+
+/// One target of a scene, before any threshold.
+struct FoundTarget {
+  double range_m = 0;
+  double cross_range_m = 0;
+  size_t nearest = 0;
+  double score = NAN;
+  std::vector<float> powers;  ///< Its own share of each cell, over the noise.
+
+  /// The mean power of its strong cells (the multi-target paper, equation 6).
+  double snr_db() const;
+};
+
+/// Targets whose memory is kept from scene to scene.
+class TargetList {
+ public:
+  void clear() { size_ = 0; }
+  /// A blank one, with zero powers.
+  FoundTarget& add(size_t cells);
+  std::span<const FoundTarget> in_order_of_range();
+
+ private:
+  std::vector<FoundTarget> targets_;
+  size_t size_ = 0;
+};
+
+/// From a monopulse scene to its targets. Immutable, and safe to share between threads.
+class SceneDetector {
+ public:
+  /// Each kind of detector keeps its own working memory here.
+  using Scratch = std::any;
+
+  virtual ~SceneDetector() = default;
+
+  /// On the calling thread, in order of range. The result lives in `scratch`.
+  virtual std::span<const FoundTarget> find(const Scene& scene, Scratch& scratch) const = 0;
+  /// Whether recorded angles cannot stand in for the complex channels.
+  virtual bool needs_phase() const { return false; }
+
+  virtual size_t memory_bytes() const = 0;
+  virtual std::string_view bank_contents() const = 0;
+  virtual std::string_view kind() const = 0;
+  virtual void save(const BundleWriter& bundle) const = 0;
+
+ protected:
+  template <class Work>
+  static Work& work_in(Scratch& scratch) {
+    Work* work = std::any_cast<Work>(&scratch);
+    return work != nullptr ? *work : scratch.emplace<Work>();
+  }
+};
+
+/// What a recipe makes of recordings of single targets.
+struct FittedSceneDetector {
+  std::shared_ptr<const SceneDetector> detector;
+  Calibration calibration;
+  std::vector<std::string> findings;
+};
+
+}  // namespace hrrp

@@ -1,0 +1,140 @@
+#include "scenes/unmixing_recognizer.h"
+
+#include "core/error.h"
+#include "core/statistics.h"
+#include "kernels/vector.h"
+
+namespace hrrp {
+namespace {
+
+// Scores are log odds of "no known target".
+constexpr double kDoubtful = -2;
+constexpr double kCertain = -7;
+
+struct UnmixingWork {
+  Scene prepared;
+  Separator separator;
+  BlockJudge judge;
+  Matrix counts{1, kMostAbreast};
+  nn::FrozenNetwork::Scratch scratch;
+  TargetList targets;
+};
+
+}  // namespace
+
+BlockJudge::Judged BlockJudge::classify(const Separator& separator, const nn::Classifier& network,
+                                        const Candidate& candidate) {
+  picture_.resize(1, network.features.input_size());
+  features_.resize(1, network.features.output_size());
+  outputs_.resize(1, network.head.output_size());
+  separator.draw(candidate, picture_[0]);
+  network.features.run(picture_, features_, scratch_);
+  network.head.run(features_, outputs_, scratch_);
+  const std::span<const float> known = outputs_[0].first(outputs_.columns() - 1);
+  return {candidate, argmax(known), outputs_[0].back() - known[argmax(known)]};
+}
+
+// A cut must give two likely targets that are both better than the whole, or
+// one certain target from a whole that is none.
+void BlockJudge::add_in_line(Separator& separator, const nn::Classifier& network, Judged whole,
+                             std::vector<Judged>& targets) {
+  std::array<size_t, Separator::kMostCuts> cuts{};
+  const size_t count = whole.score > kDoubtful ? separator.find_cuts(whole.candidate, cuts) : 0;
+  std::optional<std::pair<Judged, Judged>> best;
+  double least = HUGE_VAL;
+  for (const size_t cut : std::span(cuts).first(count)) {
+    Candidate front = whole.candidate;
+    Candidate back = whole.candidate;
+    front.cells.end = back.cells.begin = cut;
+    const std::pair pieces(classify(separator, network, front), classify(separator, network, back));
+    const auto [better, worse] = std::minmax(pieces.first.score, pieces.second.score);
+    const bool is_plain =
+        (worse < std::min(whole.score, -kDoubtful) && better < 0) || (better < kCertain && whole.score > 0);
+    if (!is_plain || better + worse >= least) continue;
+    least = better + worse;
+    best = pieces;
+  }
+  if (!best) return targets.push_back(whole);
+  add_in_line(separator, network, best->first, targets);
+  add_in_line(separator, network, best->second, targets);
+}
+
+void BlockJudge::judge(Separator& separator, const nn::Classifier& network) {
+  const auto cells = static_cast<double>(separator.standing_cells());
+  size_t next = 0;
+  const auto add_clue = [&](double value) { clues_[0][next++] = static_cast<float>(std::asinh(value)); };
+  add_clue(separator.guess(1).evidence / cells);
+  add_clue(4 * separator.interference());
+  add_clue(std::log10(kernels::finite_maximum(separator.powers(separator.whole(1, 0)))) - 3);
+  for (size_t abreast = 1; abreast <= kMostAbreast; ++abreast) {
+    std::vector<Judged>& targets = targets_[abreast - 1];
+    targets.clear();
+    double weakest = HUGE_VAL;
+    for (size_t index = 0; index < abreast; ++index) {
+      const Candidate candidate = separator.whole(abreast, index);
+      weakest = std::min<double>(weakest, kernels::sum(separator.powers(candidate)));
+      if (separator.is_audible(candidate))
+        add_in_line(separator, network, classify(separator, network, candidate), targets);
+    }
+    double worst = targets.size() < abreast ? 20 : -HUGE_VAL;
+    double best = 20;
+    double sum = 0;
+    for (const Judged& target : targets) {
+      best = std::min(best, target.score);
+      worst = std::max(worst, target.score);
+      sum += target.score;
+    }
+    add_clue(worst / 3);
+    add_clue(static_cast<double>(targets.size()) - static_cast<double>(abreast));
+    if (abreast == 1) continue;
+    add_clue(best / 3);
+    add_clue(separator.narrowest_gap(abreast) - 4);
+    add_clue(sum / 6);
+    add_clue((separator.guess(abreast).evidence - separator.guess(abreast - 1).evidence) / 4);
+    add_clue(std::log10(weakest / kernels::sum(separator.powers(separator.whole(1, 0))) + 1e-6) + 1);
+  }
+}
+
+UnmixingDetector::UnmixingDetector(const BundleReader& bundle, size_t classes)
+    : scale_(TargetScale::load(bundle.section("scale"))),
+      network_(nn::Classifier::load(bundle.section("network"), Separator::picture_extent(scale_).size(), classes + 1)),
+      counter_(nn::FrozenNetwork::load(bundle.section("counter"), BlockJudge::kClues)) {
+  require(counter_.output_size() == kMostAbreast, "its counter has {} outputs", counter_.output_size());
+}
+
+void UnmixingDetector::save(const BundleWriter& bundle) const {
+  scale_.save(bundle.section("scale"));
+  network_.save(bundle.section("network"));
+  counter_.save(bundle.section("counter"));
+}
+
+std::span<const FoundTarget> UnmixingDetector::find(const Scene& scene, Scratch& scratch) const {
+  Scene& prepared = work_in<UnmixingWork>(scratch).prepared = scene;
+  scale_.prepare(prepared);
+  return find_in_prepared(prepared, scratch);
+}
+
+std::span<const FoundTarget> UnmixingDetector::find_in_prepared(const Scene& scene, Scratch& scratch) const {
+  auto& work = work_in<UnmixingWork>(scratch);
+  Separator& separator = work.separator;
+  work.targets.clear();
+  for (size_t block = 0, blocks = separator.start(scene, scale_); block < blocks; ++block) {
+    separator.open(block);
+    work.judge.judge(separator, network_);
+    counter_.run(work.judge.clues(), work.counts, work.scratch);
+    size_t abreast = argmax(work.counts[0]) + 1;
+    if (work.judge.targets(abreast).empty()) abreast = 1;
+    for (const auto& [candidate, nearest, score] : work.judge.targets(abreast)) {
+      FoundTarget& target = work.targets.add(scene.cells());
+      kernels::scale(separator.powers(candidate), 1 / separator.gain(),
+                     std::span(target.powers).subspan(candidate.cells.begin));
+      target.range_m = scene.range_at(separator.centre(candidate));
+      target.cross_range_m = separator.bearing(candidate);
+      target.nearest = nearest;
+      target.score = score;
+    }
+  }
+  return work.targets.in_order_of_range();
+}
+
+}  // namespace hrrp

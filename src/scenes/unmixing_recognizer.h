@@ -1,0 +1,68 @@
+#pragma once
+
+#include "nn/frozen_network.h"
+#include "nn/training.h"
+#include "scenes/scene_recognizer.h"
+#include "separation/separator.h"
+
+namespace hrrp {
+
+/// Judges the candidates of one block, for each number of targets abreast. One for each thread.
+class BlockJudge {
+ public:
+  static constexpr size_t kClues = 19;
+
+  struct Judged {
+    Candidate candidate;
+    size_t nearest = 0;
+    double score = 0;  ///< How far the network's output for "no known target" is above its best class.
+  };
+
+  /// For the block that `separator` has open.
+  void judge(Separator& separator, const nn::Classifier& network);
+
+  const std::vector<Judged>& targets(size_t abreast) const { return targets_[abreast - 1]; }
+  /// What the count is decided from. The block's length is no clue, or every long unknown target would be split.
+  ConstView clues() const { return clues_; }
+
+ private:
+  Judged classify(const Separator& separator, const nn::Classifier& network, const Candidate& candidate);
+  void add_in_line(Separator& separator, const nn::Classifier& network, Judged whole, std::vector<Judged>& targets);
+
+  std::array<std::vector<Judged>, kMostAbreast> targets_;
+  Matrix clues_{1, kClues, 0};
+  Matrix picture_;
+  Matrix features_;
+  Matrix outputs_;
+  nn::FrozenNetwork::Scratch scratch_;
+};
+
+/// The default for several targets. Each block is unmixed as one, two and three targets abreast, and a network judges
+/// each result, cutting it along range where the pieces look more like known targets than the whole does. A second,
+/// small network picks the count.
+class UnmixingDetector final : public SceneDetector {
+ public:
+  static constexpr std::string_view kKind = "unmixing";
+
+  UnmixingDetector(TargetScale scale, nn::Classifier network, nn::FrozenNetwork counter)
+      : scale_(scale), network_(std::move(network)), counter_(std::move(counter)) {}
+  UnmixingDetector(const BundleReader& bundle, size_t classes);
+
+  std::span<const FoundTarget> find(const Scene& scene, Scratch& scratch) const override;
+  bool needs_phase() const override { return !scale_.angle_only; }
+  size_t memory_bytes() const override { return network_.memory_bytes() + counter_.weight_count() * sizeof(float); }
+  std::string_view bank_contents() const override { return ""; }
+  std::string_view kind() const override { return kKind; }
+  void save(const BundleWriter& bundle) const override;
+
+  const TargetScale& scale() const { return scale_; }
+  /// For a scene that the scale has already prepared.
+  std::span<const FoundTarget> find_in_prepared(const Scene& scene, Scratch& scratch) const;
+
+ private:
+  TargetScale scale_;
+  nn::Classifier network_;
+  nn::FrozenNetwork counter_;
+};
+
+}  // namespace hrrp

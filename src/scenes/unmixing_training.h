@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/monitor.h"
+#include "profiles/train_options.h"
+#include "scenes/scene_recognizer.h"
+
+namespace hrrp {
+
+class UnmixingDetector;
+
+inline constexpr size_t kUnmixingEpochs = 8;
+
+/// Trains both networks on mixtures of the recordings, and calibrates on mixtures of recordings that they never saw.
+FittedSceneDetector fit_unmixing(const Dataset& data, const TrainOptions& options, Monitor& monitor);
+
+/// From mixtures of labelled recordings of single targets.
+Calibration calibrate_on_mixtures(const UnmixingDetector& detector, const Dataset& data, Monitor& monitor);
+
+}  // namespace hrrp

@@ -1,0 +1,139 @@
+#include "scores/kernel_machine.h"
+
+#include <svm.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "core/error.h"
+#include "core/limits.h"
+#include "core/statistics.h"
+#include "kernels/likelihood.h"
+#include "kernels/product.h"
+#include "kernels/vector.h"
+
+namespace hrrp {
+
+struct KernelMachine::Problem {
+  ConstView rows;
+  std::vector<double> targets;
+  svm_parameter parameters;
+};
+
+KernelMachine KernelMachine::classifier(ConstView rows, std::span<const size_t> labels, size_t classes, double cost,
+                                        double gamma) {
+  // libsvm numbers the classes as they first appear.
+  std::vector<size_t> order = all_rows(labels.size());
+  std::ranges::stable_sort(order, {}, [&](size_t row) { return labels[row]; });
+  const Matrix sorted = gather(rows, order);
+  Problem problem{sorted,
+                  {},
+                  {.svm_type = C_SVC,
+                   .kernel_type = RBF,
+                   .gamma = gamma,
+                   .cache_size = 100,
+                   .eps = 1e-3,
+                   .C = cost,
+                   .shrinking = 1}};
+  for (const size_t row : order) problem.targets.push_back(static_cast<double>(labels[row]));
+  KernelMachine machine(problem);
+  require(machine.class_ends_.size() == classes, "a class has no row for the support vector machine");
+  return machine;
+}
+
+KernelMachine KernelMachine::one_class(ConstView rows, double nu, double gamma) {
+  return KernelMachine({rows,
+                        std::vector(rows.rows(), 1.0),
+                        {.svm_type = ONE_CLASS,
+                         .kernel_type = RBF,
+                         .gamma = gamma,
+                         .cache_size = 100,
+                         .eps = 1e-3,
+                         .nu = nu,
+                         .shrinking = 1}});
+}
+
+KernelMachine::KernelMachine(const Problem& problem) : gamma_(problem.parameters.gamma) {
+  static std::once_flag silenced;
+  std::call_once(silenced, svm_set_print_string_function, [](const char*) {});
+  const size_t columns = problem.rows.columns();
+  std::vector<svm_node> nodes(problem.rows.rows() * (columns + 1), {-1, 0});
+  std::vector<svm_node*> starts;
+  for (size_t row = 0; row < problem.rows.rows(); ++row) {
+    svm_node* start = starts.emplace_back(&nodes[row * (columns + 1)]);
+    for (size_t i = 0; i < columns; ++i) start[i] = {static_cast<int>(i + 1), problem.rows[row][i]};
+  }
+  std::vector<double> targets = problem.targets;
+  const svm_problem given{static_cast<int>(starts.size()), targets.data(), starts.data()};
+  const auto release = [](svm_model* trained) { svm_free_and_destroy_model(&trained); };
+  const std::unique_ptr<svm_model, decltype(release)> model(svm_train(&given, &problem.parameters), release);
+
+  const auto count = static_cast<size_t>(model->l);
+  const auto classes = static_cast<size_t>(model->nr_class);
+  std::vector<size_t> chosen(count);
+  std::ranges::transform(std::span(model->sv_indices, count), chosen.begin(),
+                         [](int index) { return static_cast<size_t>(index - 1); });
+  vectors_ = transposed(gather(problem.rows, chosen));
+  coefficients_.resize(classes - 1, count);
+  for (size_t other = 0; other + 1 < classes; ++other) {
+    std::ranges::transform(std::span(model->sv_coef[other], count), coefficients_[other].begin(),
+                           [](double value) { return static_cast<float>(value); });
+  }
+  offsets_.assign(model->rho, model->rho + classes * (classes - 1) / 2);
+  for (size_t c = 0, end = 0; model->nSV != nullptr && c < classes; ++c)
+    class_ends_.push_back(end += static_cast<size_t>(model->nSV[c]));
+  prepare();
+}
+
+KernelMachine::KernelMachine(const BundleReader& bundle, size_t columns, size_t classes)
+    : gamma_(bundle.number("gamma")),
+      vectors_(bundle.matrix("vectors", columns, BundleReader::kAny)),
+      coefficients_(bundle.matrix("coefficients", std::max<size_t>(classes - 1, 1), vectors_.columns())),
+      offsets_(bundle.numbers("offsets", std::max<size_t>(classes * (classes - 1) / 2, 1))),
+      class_ends_(bundle.indices("class_ends", classes > 1 ? classes : 0, vectors_.columns() + 1)) {
+  require(gamma_ > 0 && std::ranges::is_sorted(class_ends_), "its support vector machine is not valid");
+  prepare();
+}
+
+void KernelMachine::save(const BundleWriter& bundle) const {
+  bundle.number("gamma", gamma_);
+  bundle.matrix("vectors", vectors_);
+  bundle.matrix("coefficients", coefficients_);
+  bundle.numbers("offsets", offsets_);
+  bundle.indices("class_ends", class_ends_);
+}
+
+void KernelMachine::prepare() {
+  scaled_lengths_ = Matrix(1, vectors_.columns(), 0);
+  for (size_t i = 0; i < vectors_.values().size(); ++i)
+    scaled_lengths_[0][i % vectors_.columns()] -= square(vectors_.values()[i]) / 2;
+}
+
+void KernelMachine::kernels(ConstView rows, Matrix& values) const {
+  values.resize(rows.rows(), vectors_.columns());
+  kernels::multiply(rows, vectors_, values, scaled_lengths_.data());
+  const auto gamma = static_cast<float>(gamma_);
+  for (size_t row = 0; row < rows.rows(); ++row) {
+    kernels::scale(values[row], 2 * gamma, values[row], -gamma * kernels::dot(rows[row], rows[row]));
+    kernels::exponentiate(values[row]);
+  }
+}
+
+double KernelMachine::decision(std::span<const float> kernel_values) const {
+  return kernels::dot(kernel_values, coefficients_[0]) - offsets_[0];
+}
+
+size_t KernelMachine::classify(std::span<const float> kernel_values, std::vector<size_t>& votes) const {
+  const auto part = [&](size_t own, size_t row) {
+    const size_t begin = own == 0 ? 0 : class_ends_[own - 1];
+    return kernels::dot(kernel_values.subspan(begin, class_ends_[own] - begin), coefficients_[row].subspan(begin));
+  };
+  votes.assign(class_ends_.size(), 0);
+  size_t pair = 0;
+  for (size_t i = 0; i < votes.size(); ++i) {
+    for (size_t j = i + 1; j < votes.size(); ++j) ++votes[part(i, j - 1) + part(j, i) > offsets_[pair++] ? i : j];
+  }
+  return argmax(votes);
+}
+
+}  // namespace hrrp

@@ -1,0 +1,186 @@
+#include "training/recipes.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/statistics.h"
+#include "core/table.h"
+#include "core/text.h"
+#include "data/diagnosis.h"
+#include "profiles/augmented_network.h"
+#include "profiles/network_recognizer.h"
+#include "profiles/two_view_recognizer.h"
+#include "profiles/two_view_training.h"
+#include "scenes/segment_recognizer.h"
+#include "scenes/unmixing_recognizer.h"
+#include "scenes/unmixing_training.h"
+#include "signal/echo.h"
+
+namespace hrrp {
+namespace {
+
+// Paths from the folder that all the files share, so that a model says nothing of the machine it was trained on.
+std::vector<std::string> relative_names(const std::vector<std::string>& files) {
+  if (files.empty()) return {""};
+  std::vector<Path> paths;
+  for (const std::string& file : files) paths.push_back(std::filesystem::absolute(file).lexically_normal());
+  Path shared = paths.front().parent_path();
+  for (const Path& path : paths) {
+    while (*path.lexically_relative(shared).begin() == "..") shared = shared.parent_path();
+  }
+  std::vector<std::string> names;
+  for (const Path& path : paths) names.push_back(path.lexically_relative(shared).string());
+  return names;
+}
+
+// Warns of classes that are only noise, and returns whether the others never look like it.
+bool check_for_noise(const Dataset& data, Monitor& monitor) {
+  std::vector<std::string> noise_classes;
+  double worst_other = 0;
+  Preprocessor::Scratch scratch;
+  for (const std::vector<size_t>& rows : data.labels.rows_by_code()) {
+    std::vector<double> only_noise;
+    for (const size_t row : evenly_spaced(rows, 256))
+      only_noise.push_back(is_only_noise(data.amplitudes[row], scratch) ? 1 : 0);
+    if (mean(only_noise) > 0.8) {
+      noise_classes.push_back(data.labels.name_at(rows.front()));
+    } else {
+      worst_other = std::max(worst_other, mean(only_noise));
+    }
+  }
+  if (!noise_classes.empty()) {
+    monitor.warn(fmt::format("these classes look like noise only, with no echo: {}", listed(noise_classes)));
+  }
+  return worst_other < 0.05 && 2 * noise_classes.size() <= data.labels.names().size();
+}
+
+template <auto Fit>
+void single_target(Dataset& data, const TrainOptions& options, Monitor& monitor, TrainedModel& model) {
+  model.rejects_noise = check_for_noise(data, monitor);
+  const Probes probes(data);
+  FittedDetector fitted = Fit(data, options, monitor);
+  model.bank = origin_of(data, probes, *fitted.detector, fitted.bank_rows);
+  model.detector = std::move(fitted.detector);
+  model.calibration = std::move(fitted.calibration);
+  model.findings = std::move(fitted.findings);
+}
+
+template <FittedSceneDetector (*Fit)(const Dataset&, const TrainOptions&, Monitor&)>
+void several_targets(Dataset& data, const TrainOptions& options, Monitor& monitor, TrainedModel& model) {
+  FittedSceneDetector fitted = Fit(data, options, monitor);
+  model.scene_detector = std::move(fitted.detector);
+  model.calibration = std::move(fitted.calibration);
+  model.findings = std::move(fitted.findings);
+}
+
+void automatic(Dataset& data, const TrainOptions& options, Monitor& monitor, TrainedModel& model) {
+  if (data.is_monopulse() && uses_angles(options)) return several_targets<fit_unmixing>(data, options, monitor, model);
+  const bool names_a_part = !options.loss.empty() || !options.score.empty();
+  (names_a_part ? single_target<fit_calibrated_network> : single_target<fit_two_view>)(data, options, monitor, model);
+}
+
+struct Recipe {
+  std::string_view name;
+  void (*fit)(Dataset&, const TrainOptions&, Monitor&, TrainedModel&);
+};
+
+std::vector<Recipe> all_recipes() {
+  std::vector<Recipe> recipes{{"auto", automatic}, {"boundary", single_target<fit_published>}};
+  for (const Segmenter& segmenter : segmenters())
+    recipes.push_back({segmenter.name, several_targets<fit_segment_detector>});
+  return recipes;
+}
+
+struct DetectorKind {
+  std::string_view name;
+  void (*load)(const BundleReader&, TrainedModel&);
+};
+
+template <class Kind>
+constexpr DetectorKind detector_kind() {
+  return {Kind::kKind, [](const BundleReader& bundle, TrainedModel& model) {
+            model.detector = std::make_shared<Kind>(
+                bundle, DetectorSizes{model.format.geometry, model.classes.size(), model.bank.size()});
+          }};
+}
+
+template <class Kind>
+constexpr DetectorKind scene_detector_kind() {
+  return {Kind::kKind, [](const BundleReader& bundle, TrainedModel& model) {
+            model.scene_detector = std::make_shared<Kind>(bundle, model.classes.size());
+          }};
+}
+
+constexpr std::array kDetectorKinds{detector_kind<NetworkDetector>(), detector_kind<TwoViewDetector>(),
+                                    scene_detector_kind<SegmentDetector>(), scene_detector_kind<UnmixingDetector>()};
+
+}  // namespace
+
+std::vector<std::string> recipe_names() { return names_in(all_recipes()); }
+
+bool uses_angles(const TrainOptions& options) {
+  return options.recipe != "boundary" && options.loss.empty() && options.score.empty();
+}
+
+TrainedModel blank_model(const Dataset& data, const TrainOptions& options) {
+  TrainedModel model{.recipe = options.recipe,
+                     .classes = data.labels.names(),
+                     .format = data.format,
+                     .traits = Traits::of(data),
+                     .reject_rate = options.rate(),
+                     .version = HRRP_VERSION,
+                     .options = options.text(),
+                     .data_hash = data.hash()};
+  for (const std::vector<size_t>& rows : data.labels.rows_by_code()) model.class_rows.push_back(rows.size());
+  return model;
+}
+
+Probes::Probes(const Dataset& data)
+    : rows(evenly_spaced(all_rows(data.rows()), 512)), amplitudes(gather(data.amplitudes, rows)) {}
+
+BankOrigin origin_of(const Dataset& data, const Probes& probes, const Detector& detector,
+                     const std::vector<size_t>& bank_rows) {
+  if (!detector.finds_neighbors()) return {};
+  BankOrigin bank{relative_names(data.files.names()), gather(data.files.codes(), bank_rows),
+                  gather(data.file_rows, bank_rows), gather(data.labels.codes(), bank_rows)};
+  std::ranges::replace(bank.files, Labels::kMissing, size_t{0});
+
+  std::vector<float> distances;
+  for (const Assessment& result :
+       detector.assess_rows(probes.amplitudes, all_rows(probes.rows.size()), {bank_rows, probes.rows})) {
+    distances.push_back(result.neighbors[0].distance);
+  }
+  bank.spacing = median(distances);
+  bank.groups = BankOrigin::hashes_of(data.groups);
+  return bank;
+}
+
+size_t default_epochs(const Dataset& data) {
+  return data.is_monopulse() ? kUnmixingEpochs : suitable_epochs(data.rows());
+}
+
+TrainedModel train(Dataset data, const TrainOptions& options, Monitor& monitor) {
+  options.validate();
+  keep_training_rows(data, options.classes, monitor);
+  if (const std::optional<std::string> doubt = doubt_about_values(data)) monitor.warn(*doubt);
+  require_even_edges(data);
+  TrainedModel model = blank_model(data, options);
+  find_named(all_recipes(), options.recipe, "recipe").fit(data, options, monitor, model);
+  if (model.bank.size() == 0) model.bank.prints = RowPrints::of(data);
+  return model;
+}
+
+void save_detector(const TrainedModel& model, const BundleWriter& bundle) {
+  const auto save = [&](const auto& detector) {
+    bundle.text("kind", detector.kind());
+    detector.save(bundle);
+  };
+  if (model.detector) save(*model.detector);
+  if (model.scene_detector) save(*model.scene_detector);
+}
+
+void load_detector(const BundleReader& bundle, TrainedModel& model) {
+  find_named(kDetectorKinds, bundle.text("kind"), "detector").load(bundle, model);
+}
+
+}  // namespace hrrp

@@ -1,0 +1,108 @@
+#include "calibration/calibration.h"
+#include "profiles/profile_matcher.h"
+#include "scores/boundary_score.h"
+#include "scores/openmax_score.h"
+#include "signal/preprocessing.h"
+#include "support/profiles.h"
+#include "support/support.h"
+
+namespace hrrp {
+namespace {
+
+double score_of(std::string_view name, const ScoreFitting& fitting, const Evidence& query) {
+  return assess_all(*fit_score(name, fitting), query)[0].score;
+}
+
+TEST(BoundaryScore, GivesTheWorkedNumber) {
+  const Matrix bank = matrix_of({{0.1F, 0}, {-0.1F, 0}, {0, 0.2F}, {9, 9}});
+  const double score =
+      score_of("bdc", {{.features = bank}, std::vector<size_t>{0, 0, 0, 1}, 2, 3}, {.features = matrix_of({{0, 0}})});
+  EXPECT_NEAR(-std::expm1(-score), 0.0749925, 1e-7);
+}
+
+TEST(BoundaryScore, DoesNotSaturate) {
+  EXPECT_LT(unsaturated_coefficient(25, 30), unsaturated_coefficient(40, 50));
+  EXPECT_NEAR(unsaturated_coefficient(2, 3), -std::log(1 - std::tanh(2) * std::tanh(3)), 1e-12);
+  EXPECT_NEAR(unsaturated_coefficient(1e-9, 1e-9) / 1e-18, 1, 1e-9);
+  EXPECT_THAT(boundary_points(std::vector<double>{1, 5, 3, 4}, 0.5), ElementsAre(1, 3));
+}
+
+TEST(Mahalanobis, CopesWithASingularCovariance) {
+  const Matrix bank = matrix_of({{0, 0}, {2, 0}, {10, 0}, {12, 0}});
+  const std::vector<size_t> labels{0, 0, 1, 1};
+  EXPECT_NEAR(score_of("mahalanobis", {{.features = bank}, labels, 2}, {.features = matrix_of({{3, 0}})}), 4, 1e-4);
+  EXPECT_THAT(score_of("mahalanobis", {{.features = bank}, labels, 2}, {.features = matrix_of({{1, 1}})}),
+              testing::AllOf(testing::Gt(1e5), testing::Lt(1e9)));
+  EXPECT_NEAR(score_of("relative-mahalanobis", {{.features = bank}, labels, 2}, {.features = matrix_of({{3, 0}})}),
+              4 - 9.0 / 26, 1e-4);
+}
+
+TEST(Weibull, GivesTheWorkedNumbersAndRefusesTooLittle) {
+  const Weibull fit = Weibull::fit(std::vector<double>{1, 2, 3, 4, 5}).value_or(Weibull());
+  EXPECT_NEAR(fit.shape, 2.293807, 1e-6);
+  EXPECT_NEAR(fit.scale, 3.394291, 1e-6);
+  EXPECT_FALSE(Weibull::fit(std::vector<double>{2, 2, 2}));
+  EXPECT_FALSE(Weibull::fit(std::vector<double>{1, 2}));
+  const Matrix rows = matrix_of({{3, 0}, {2, 0}, {0, 1}, {0, 2}});
+  const std::vector<size_t> labels{0, 0, 1, 1};
+  const std::vector<std::string> names{"An-26", "Yak-42"};
+  for (const char* score : {"openmax", "evm"}) {
+    EXPECT_ERROR(fit_score(score, {.rows = {{}, rows, rows}, .labels = labels, .classes = 2, .class_names = names}),
+                 "An-26");
+  }
+}
+
+TEST(OpenMax, GivesTheWorkedNumberWhateverIsAddedToTheLogits) {
+  for (const float offset : {0.0F, -20.0F}) {
+    std::vector<float> logits{4 + offset, 1 + offset, -2 + offset};
+    EXPECT_NEAR(1 / (1 + std::exp(-openmax_log_odds(logits, std::array{0.5, 1.0, 1.0}))), 0.861780, 1e-6);
+  }
+}
+
+TEST(LogitScores, FollowTheirFormulasWithoutRoundingToOne) {
+  const Matrix feature = matrix_of({{1, 2}});
+  const auto of = [&](std::string_view name, std::string_view loss, float top) {
+    return score_of(name, {.loss = loss}, {.features = feature, .class_scores = matrix_of({{top, 0, 0}})});
+  };
+  EXPECT_NEAR(of("native", "softmax", 90), std::log(2) - 90, 1e-9);
+  EXPECT_NEAR(of("energy", "", 1), -std::log(std::exp(1) + 2), 1e-9);
+  EXPECT_EQ(of("max-logit", "", 3), -3);
+  EXPECT_EQ(of("native", "arpl", 3), -5.5);
+  EXPECT_NEAR(std::tanh(of("native", "osrci", 1) / 2), (1 - std::exp(1)) / (3 + std::exp(1)), 1e-9);
+}
+
+TEST(Thresholds, AreConformal) {
+  Calibration calibration{.scores = std::vector<double>(19), .blocks = all_rows(19)};
+  std::iota(calibration.scores.begin(), calibration.scores.end(), 1);
+  const Thresholds thresholds(calibration, 0.1);
+  EXPECT_EQ(thresholds.threshold(), 18);
+  EXPECT_DOUBLE_EQ(thresholds.p_value(18), 0.15);
+  EXPECT_DOUBLE_EQ(thresholds.p_value(18.5), 0.1);
+  EXPECT_ERROR(Thresholds(calibration, 0.01), "needs at least 99");
+}
+
+TEST(Thresholds, FallWithTheDwellAsAMeansSpreadDoes) {
+  Random random(1);
+  Calibration calibration;
+  for (size_t i = 0; i < 20'000; ++i) {
+    calibration.scores.push_back(random.normal());
+    calibration.blocks.push_back(i / 100);
+  }
+  EXPECT_NEAR(Thresholds(calibration, 0.05, 4).threshold(4), 1.645 / 2, 0.05);
+}
+
+TEST(ProfileMatcher, FindsAShiftedProfileAndFitsItToTheQuery) {
+  const Matrix bank = Preprocessor({64}, {}).apply(peaked_profiles({16, 16}, {64}, 1).amplitudes);
+  const ProfileMatcher matcher(bank, {64}, 4);
+  Matrix query(bank.slice(21, 22));
+  std::ranges::rotate(query[0], query[0].begin() + 1);
+  std::vector<Neighbor> matches(ProfileMatcher::kShortlist);
+  Matrix likenesses(1, 128);
+  ProfileMatcher::Scratch scratch;
+  matcher.match(query, {}, matches, scratch, likenesses);
+  EXPECT_EQ(matches[0], (Neighbor{0, 21}));
+  expect_close(likenesses[0].first(64), query[0], 0);
+}
+
+}  // namespace
+}  // namespace hrrp
