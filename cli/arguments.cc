@@ -257,7 +257,7 @@ class Parser {
   }
 
   void add_train() {
-    TrainOptions& options = train_.options;
+    Options& options = train_.options;
     CLI::App& command = add_command(
         "train", "Train a model on labelled profiles",
         "  hrrp train train.npz -o model.hrrp\n  hrrp train recordings/ --scale db --unknown B737,A320 -o model.hrrp\n"

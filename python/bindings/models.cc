@@ -23,8 +23,8 @@ struct Held {
   explicit Held(TrainedModel trained) : model(std::make_shared<TrainedModel>(std::move(trained))) {}
 };
 
-TrainOptions train_options(const nb::dict& given) {
-  TrainOptions options;
+Options train_options(const nb::dict& given) {
+  Options options;
   take(given, "recipe", options.recipe);
   take(given, "reject_rate", options.reject_rate);
   take(given, "epochs", options.epochs);
@@ -78,29 +78,29 @@ Dataset dataset_of(const Profiles<T>& profiles, const Decoder& decoder, const En
 }
 
 // One array, since making each costs a microsecond. Python names its columns.
-nb::object table_of(std::span<const Finding> findings) {
+nb::object table_of(std::span<const RowPrediction> predictions) {
   constexpr size_t kColumns = 9;
   Buffer<double> values;
-  values.reserve(findings.size() * kColumns);
-  for (const Finding& found : findings) {
+  values.reserve(predictions.size() * kColumns);
+  for (const RowPrediction& found : predictions) {
     values.insert(values.end(),
                   {static_cast<double>(found.verdict), static_cast<double>(found.nearest), found.score, found.p_value,
                    found.snr_db, static_cast<double>(found.row),
                    found.is_scored() ? static_cast<double>(found.target) : -1, found.range_m, found.cross_range_m});
   }
-  return to_numpy(std::move(values), {findings.size(), kColumns});
+  return to_numpy(std::move(values), {predictions.size(), kColumns});
 }
 
 template <class T>
 nb::object predict_few(Held& held, const Profiles<T>& profiles) {
   if (!held.session) held.session = std::make_shared<Session>(*held.model, DecisionOptions());
   if (profiles.shape(1) != 1 && profiles.shape(1) != held.model->format.stored.channels) return nb::none();
-  std::vector<Finding> findings;
+  std::vector<RowPrediction> predictions;
   for (size_t row = 0; row < profiles.shape(0); ++row) {
     // The general way gives an error its text.
-    if (!findings.emplace_back(held.session->predict(rows_of(profiles)[row])).is_scored()) return nb::none();
+    if (!predictions.emplace_back(held.session->predict(rows_of(profiles)[row])).is_scored()) return nb::none();
   }
-  return table_of(findings);
+  return table_of(predictions);
 }
 
 template <class T>
@@ -112,19 +112,19 @@ nb::object predict(const Held& held, const Profiles<T>& profiles, const std::opt
           recordings ? recordings->size() : 0);
   return table_of(run_released(listener, [&](Monitor& monitor) {
     Predictor predictor(*held.model, {reject_rate, dwell});
-    std::vector<Finding> findings;
+    std::vector<RowPrediction> predictions;
     Matrix decoded;
     const size_t step = chunk_count(size_t{1} << 22, rows.columns());
     for (size_t begin = 0; begin < rows.rows(); begin += step) {
       monitor.progress("predicting", begin, rows.rows());
       const ConstView piece =
           amplitudes_of(rows.slice(begin, std::min(begin + step, rows.rows())), decoder, decoded, begin);
-      predictor.check(Traits::of(piece), monitor);
+      predictor.check(DataStatistics::of(piece), monitor);
       predictor.predict_profiles(
-          piece, [&](size_t row) { return recordings ? std::to_string(recordings->data()[row]) : ""; }, findings);
+          piece, [&](size_t row) { return recordings ? std::to_string(recordings->data()[row]) : ""; }, predictions);
     }
     monitor.progress("predicting", rows.rows(), rows.rows());
-    return findings;
+    return predictions;
   }));
 }
 
@@ -137,7 +137,7 @@ void bind_for(nb::class_<Held>& model) {
           "train",
           [](const Profiles<T>& profiles, const Named& labels, const Named& groups, const nb::dict& given,
              nb::handle listener) {
-            const TrainOptions options = train_options(given);
+            const Options options = train_options(given);
             const Encoding encoding = encoding_from(given);
             double cell_m = 0;
             take(given, "cell_m", cell_m);
@@ -165,7 +165,7 @@ void bind_for(nb::class_<Held>& model) {
             const Decoder decoder = decoder_for(*held.model, profiles);
             Matrix features = run_released(listener, [&](Monitor&) {
               Matrix decoded;
-              return held.model->detector->embed_or_nan(amplitudes_of(rows_of(profiles), decoder, decoded));
+              return held.model->recognizer->embed_or_nan(amplitudes_of(rows_of(profiles), decoder, decoded));
             });
             const Shape shape{features.rows(), features.columns()};
             return to_numpy(std::move(features), shape);
@@ -176,7 +176,7 @@ void bind_for(nb::class_<Held>& model) {
 void bind_scenes(nb::class_<Held>& model) {
   model.def_static("train_on_scenes", [](const nb::list& sources, const nb::dict& given, nb::handle listener) {
     const commands::DataFiles files = data_files(sources, given);
-    const TrainOptions options = train_options(given);
+    const Options options = train_options(given);
     return run_released(listener, [&](Monitor& monitor) {
       Dataset data = files.read_labelled(monitor);
       require_scene_geometry(data);
@@ -188,15 +188,15 @@ void bind_scenes(nb::class_<Held>& model) {
     const commands::DataFiles files = data_files(sources, given).for_model(*held.model);
     DecisionOptions decision;
     take(given, "reject_rate", decision.reject_rate);
-    const auto [findings, rate] = run_released(listener, [&](Monitor& monitor) {
+    const auto [predictions, rate] = run_released(listener, [&](Monitor& monitor) {
       const Dataset data = files.open(monitor)->read_all();
-      std::vector<Finding> found = Predictor(*held.model, decision).predict(data, monitor);
+      std::vector<RowPrediction> found = Predictor(*held.model, decision).predict(data, monitor);
       const double share = data.has_true_targets || data.labels.any()
                                ? SceneOutcomes(held.model->classes, data, found).tally().rate()
                                : NAN;
       return std::pair(std::move(found), share);
     });
-    return std::pair(table_of(findings), rate);
+    return std::pair(table_of(predictions), rate);
   });
 }
 
@@ -225,7 +225,7 @@ void bind_models(nb::module_& module) {
       .def_prop_ro("classes", [](const Held& held) { return held.model->classes; })
       .def_prop_ro("options", [](const Held& held) { return held.model->options; })
       .def_prop_ro("width", [](const Held& held) { return held.model->format.stored.size(); })
-      .def_prop_ro("separates_targets", [](const Held& held) { return held.model->scene_detector != nullptr; })
+      .def_prop_ro("separates_targets", [](const Held& held) { return held.model->scene_recognizer != nullptr; })
       .def_prop_ro("settings", [](const Held& held) {
         const auto& [encoding, stored, grid, geometry] = held.model->format;
         nb::dict settings;

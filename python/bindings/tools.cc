@@ -20,13 +20,13 @@ nb::object column_of(const std::vector<Item>& items, Member Item::* member, cons
 void bind_index(nb::module_& module) {
   nb::class_<NeighborIndex>(module, "Index")
       .def("__init__",
-           [](NeighborIndex* self, const Rows& bank, nb::handle listener) {
-             new (self)
-                 NeighborIndex(run_released(listener, [&](Monitor&) { return NeighborIndex(Matrix(view_of(bank))); }));
+           [](NeighborIndex* self, const Rows& references, nb::handle listener) {
+             new (self) NeighborIndex(
+                 run_released(listener, [&](Monitor&) { return NeighborIndex(Matrix(view_of(references))); }));
            })
       .def("bank",
            [](const NeighborIndex& index) {
-             return to_numpy(index.bank(), {index.bank().rows(), index.bank().columns()});
+             return to_numpy(index.references(), {index.references().rows(), index.references().columns()});
            })
       .def("search", [](const NeighborIndex& index, const Rows& queries, size_t k, nb::handle listener) {
         const std::vector<Neighbor> found =
@@ -36,38 +36,38 @@ void bind_index(nb::module_& module) {
       });
 }
 
-void bind_feature_detector(nb::module_& module) {
-  nb::class_<FeatureDetector>(module, "FeatureDetector")
+void bind_feature_recognizer(nb::module_& module) {
+  nb::class_<FeatureRecognizer>(module, "FeatureDetector")
       .def("__init__",
-           [](FeatureDetector* self, const Rows& features, const Codes& labels, const std::vector<std::string>& classes,
-              const nb::dict& given, nb::handle listener) {
-             FeatureDetector::Options options;
+           [](FeatureRecognizer* self, const Rows& features, const Codes& labels,
+              const std::vector<std::string>& classes, const nb::dict& given, nb::handle listener) {
+             FeatureRecognizer::Options options;
              take(given, "scorer", options.score);
              take(given, "k", options.k);
              take(given, "phi", options.phi);
              std::optional<std::pair<Rows, Rows>> head;
              take(given, "head", head);
              if (head) std::tie(options.weights, options.bias) = std::pair(view_of(head->first), view_of(head->second));
-             new (self) FeatureDetector(run_released(listener, [&](Monitor&) {
-               return FeatureDetector(view_of(features), span_of(labels), classes, options);
+             new (self) FeatureRecognizer(run_released(listener, [&](Monitor&) {
+               return FeatureRecognizer(view_of(features), span_of(labels), classes, options);
              }));
            })
       .def("assess",
-           [](const FeatureDetector& detector, const Rows& features, nb::handle listener) {
+           [](const FeatureRecognizer& recognizer, const Rows& features, nb::handle listener) {
              const std::vector<Assessment> results =
-                 run_released(listener, [&](Monitor&) { return detector.assess(view_of(features)); });
+                 run_released(listener, [&](Monitor&) { return recognizer.assess(view_of(features)); });
              return std::pair(column_of(results, &Assessment::score, {results.size()}),
                               column_of(results, &Assessment::nearest, {results.size()}));
            })
-      .def_prop_ro("threshold", &FeatureDetector::threshold)
-      .def_prop_ro("boundary_rows", &FeatureDetector::boundary_rows)
+      .def_prop_ro("threshold", &FeatureRecognizer::threshold)
+      .def_prop_ro("boundary_rows", &FeatureRecognizer::boundary_rows)
       .def("__getstate__",
-           [](const FeatureDetector& detector) {
-             const std::string bytes = detector.to_bytes();
+           [](const FeatureRecognizer& recognizer) {
+             const std::string bytes = recognizer.to_bytes();
              return nb::bytes(bytes.data(), bytes.size());
            })
-      .def("__setstate__", [](FeatureDetector& detector, const nb::bytes& bytes) {
-        new (&detector) FeatureDetector(std::as_bytes(std::span(bytes.c_str(), bytes.size())));
+      .def("__setstate__", [](FeatureRecognizer& recognizer, const nb::bytes& bytes) {
+        new (&recognizer) FeatureRecognizer(std::as_bytes(std::span(bytes.c_str(), bytes.size())));
       });
 }
 
@@ -97,7 +97,7 @@ void bind_clustering(nb::module_& module) {
 
 void bind_tools(nb::module_& module) {
   bind_index(module);
-  bind_feature_detector(module);
+  bind_feature_recognizer(module);
   bind_clustering(module);
   for (const auto& [name, metric] :
        {std::pair("auroc", &metrics::auroc), std::pair("unknowns_accepted_at_95", &metrics::unknowns_accepted_at_95),

@@ -6,10 +6,10 @@
 namespace hrrp {
 namespace {
 
-Prediction prediction_of(const Finding& finding, const TrainedModel& model) {
-  return {finding.verdict, finding.label(model), finding.nearest_label(model),
-          finding.nearest, finding.score,        finding.p_value,
-          finding.snr_db,  finding.range_m,      finding.cross_range_m};
+Prediction prediction_of(const RowPrediction& prediction, const TrainedModel& model) {
+  return {prediction.verdict, prediction.label(model), prediction.nearest_label(model),
+          prediction.nearest, prediction.score,        prediction.p_value,
+          prediction.snr_db,  prediction.range_m,      prediction.cross_range_m};
 }
 
 }  // namespace
@@ -22,12 +22,12 @@ Model Model::from_bytes(std::span<const std::byte> bytes) {
 const std::vector<std::string>& Model::classes() const { return trained_->classes; }
 std::size_t Model::cells() const { return trained_->format.stored.cells; }
 std::size_t Model::channels() const { return trained_->format.stored.channels; }
-bool Model::separates_targets() const { return trained_->scene_detector != nullptr; }
+bool Model::separates_targets() const { return trained_->scene_recognizer != nullptr; }
 
 struct Workspace::State {
   template <class Value>
   Prediction predict(std::span<const Value> profile) {
-    return prediction_of(session ? session->predict(profile) : Finding(), *model);
+    return prediction_of(session ? session->predict(profile) : RowPrediction(), *model);
   }
 
   std::shared_ptr<const TrainedModel> model;
@@ -39,8 +39,8 @@ struct Workspace::State {
 Workspace::Workspace(Model model, const WorkspaceOptions& options) : state_(std::make_unique<State>()) {
   const TrainedModel& trained = *(state_->model = std::move(model.trained_));
   const DecisionOptions decision{options.reject_rate, options.dwell};
-  if (trained.detector) state_->session.emplace(trained, decision);
-  if (trained.scene_detector) state_->scenes = std::make_unique<SceneSession>(trained, decision);
+  if (trained.recognizer) state_->session.emplace(trained, decision);
+  if (trained.scene_recognizer) state_->scenes = std::make_unique<SceneSession>(trained, decision);
 }
 
 Workspace::Workspace(Workspace&& other) noexcept = default;
@@ -59,9 +59,9 @@ void Workspace::start_recording() noexcept {
 std::span<const Prediction> Workspace::separate(const MonopulseScene& scene) {
   state_->model->require_scenes();
   state_->targets.clear();
-  for (const Finding& finding :
+  for (const RowPrediction& prediction :
        state_->scenes->separate(scene.sum, scene.diff, scene.range_m, scene.slope, scene.noise_power.value_or(NAN))) {
-    state_->targets.push_back(prediction_of(finding, *state_->model));
+    state_->targets.push_back(prediction_of(prediction, *state_->model));
   }
   return state_->targets;
 }

@@ -79,9 +79,9 @@ void join_recordings(const Labels& groups, ConstView sketches, size_t size, doub
 
 void join_neighbors(Matrix sketches, size_t size, DisjointSets& sets) {
   const NeighborIndex index(std::move(sketches));
-  const std::vector<size_t> rows = all_rows(index.bank().rows());
+  const std::vector<size_t> rows = all_rows(index.references().rows());
   const size_t k = std::min<size_t>(12, rows.size() - 1);
-  const std::vector<Neighbor> found = index.search(index.bank(), k, {rows, rows});
+  const std::vector<Neighbor> found = index.search(index.references(), k, {rows, rows});
   std::vector<std::pair<float, size_t>> pairs(found.size());
   for (size_t i = 0; i < found.size(); ++i) pairs[i] = {found[i].distance, i};
   std::ranges::sort(pairs);

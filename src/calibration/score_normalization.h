@@ -8,30 +8,30 @@
 namespace hrrp {
 
 /// What makes a known profile score high or low without being news.
-struct Conditions {
+struct Covariates {
   double log_noise = 0;      ///< Of the noise's share of the energy.
   double log_sharpness = 0;  ///< Of the sum of the fourth powers: few bright cells are easier to match than many.
 
-  static Conditions of(std::span<const float> profile, float noise_share);
+  static Covariates of(std::span<const float> profile, float noise_share);
 };
 
-/// The mean and the spread of a score among known profiles, as functions of their conditions.
-/// Beyond the conditions that it was fitted to, it keeps the values of the nearest ones.
-class Trend {
+/// The mean and the spread of a score among known profiles, as functions of their covariates.
+/// Beyond the covariates that it was fitted to, it keeps the values of the nearest ones.
+class ScoreNormalization {
  public:
   /// With `conditional` false, the mean and the spread are constants.
-  Trend(std::span<const double> scores, std::span<const Conditions> conditions, bool conditional);
-  explicit Trend(const BundleReader& bundle);
+  ScoreNormalization(std::span<const double> scores, std::span<const Covariates> covariates, bool conditional);
+  explicit ScoreNormalization(const BundleReader& bundle);
   void save(const BundleWriter& bundle) const;
 
   /// (score - mean) / spread.
-  double standardize(double score, const Conditions& conditions) const;
+  double standardize(double score, const Covariates& covariates) const;
 
   static constexpr size_t kTerms = 4;
   using Terms = std::array<double, kTerms>;
 
  private:
-  Terms terms(const Conditions& conditions) const;
+  Terms terms(const Covariates& covariates) const;
 
   std::array<double, 4> limits_{};  // The lowest and highest noise, then sharpness.
   Terms mean_{};

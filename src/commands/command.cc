@@ -22,7 +22,7 @@ DataFiles DataFiles::for_model(const TrainedModel& model) const {
           listed(model.classes));
   DataFiles files{paths, options, {}, in_memory};
   files.options.model = model.format;
-  files.options.wants_angles = model.scene_detector != nullptr;
+  files.options.wants_angles = model.scene_recognizer != nullptr;
   return files;
 }
 

@@ -40,7 +40,7 @@ struct Convert {
 
 struct Train {
   DataFiles data;
-  TrainOptions options;
+  Options options;
   Path output;
 
   void run(const Console& console) const;

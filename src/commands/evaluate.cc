@@ -68,16 +68,16 @@ void Evaluate::run(const Console& console) const {
   KeepsWarnings monitor(console.monitor, warnings);
   const Dataset test = data.for_model(trained).read_labelled(monitor);
   const std::vector<Breakdown> breakdowns =
-      by.empty() && trained.detector ? std::vector<Breakdown>() : breakdowns_of(test, by);
+      by.empty() && trained.recognizer ? std::vector<Breakdown>() : breakdowns_of(test, by);
   report::Document document;
-  if (trained.detector) {
+  if (trained.recognizer) {
     const Evaluation evaluation(trained, test, decision, monitor);
     document = report::describe_evaluation(evaluation, breakdowns);
     console.print(json ? json_text(json_of(evaluation, breakdowns)) : document.text());
     if (!report.empty()) report::add_evaluation_figures(trained, test, evaluation, document);
   } else {
     const SceneOutcomes outcomes(trained.classes, test, Predictor(trained, decision).predict(test, monitor));
-    warn_of_copies(trained.bank.prints.copies_in(test), test.rows(), monitor);
+    warn_of_copies(trained.references.hashes.copies_in(test), test.rows(), monitor);
     document = report::describe_scenes(outcomes, breakdowns);
     console.print(json ? json_text(json_of(outcomes, breakdowns)) : document.text());
     if (!report.empty()) report::add_scene_figures(trained, test, outcomes, breakdowns, document);

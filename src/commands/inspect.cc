@@ -35,8 +35,8 @@ Description describe(const TrainedModel& model) {
             {"data_hash", fmt::format("{:016x}", model.data_hash)},
             {"reject_rate", model.can_reject() ? model.reject_rate : NAN},
             {"memory_bytes", model.memory_bytes()},
-            {"bank_rows", model.bank.size()},
-            {"bank_contents", model.bank_contents()},
+            {"bank_rows", model.references.size()},
+            {"bank_contents", model.reference_contents()},
             {"findings", model.findings}};
   add_format(model.format, json);
   for (size_t code = 0; code < model.classes.size(); ++code)

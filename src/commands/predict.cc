@@ -62,8 +62,8 @@ void answer_stream(const Predict& command, const TrainedModel& model, Output& ou
   Session session(model, command.decision);
   ProfileStream stream(std::cin, command.stream_format, session, monitor);
   output.flush();
-  for (size_t row = 0; const std::optional<Finding> finding = stream.next(); ++row) {
-    output.table().add(*finding, row, "", row);
+  for (size_t row = 0; const std::optional<RowPrediction> prediction = stream.next(); ++row) {
+    output.table().add(*prediction, row, "", row);
     output.flush();
   }
 }
@@ -80,8 +80,9 @@ void Predict::run(const Console& console) const {
   OnlyWarnings warnings(console.monitor);
   size_t done = 0;
   data.for_model(trained).open(console.monitor)->for_each_piece("predicting", [&](const Dataset& piece) {
-    for (const Finding& finding : predictor.predict(piece, warnings)) {
-      sink.table().add(finding, done + finding.row, piece.files.name_at(finding.row), piece.file_rows[finding.row]);
+    for (const RowPrediction& prediction : predictor.predict(piece, warnings)) {
+      sink.table().add(prediction, done + prediction.row, piece.files.name_at(prediction.row),
+                       piece.file_rows[prediction.row]);
     }
     done += piece.rows();
     sink.flush();

@@ -13,7 +13,8 @@ using Texts = std::vector<std::string>;
 
 PredictionTable::PredictionTable(const TrainedModel& model, bool explains, bool is_text)
     : model_(model), explains_(explains), is_text_(is_text) {
-  require(!explains || model.bank.size() > 0, "--explain lists the nearest training rows, and this model keeps none");
+  require(!explains || model.references.size() > 0,
+          "--explain lists the nearest training rows, and this model keeps none");
   add({}, 0, "", 0);  // Names the columns.
   clear();
 }
@@ -33,32 +34,32 @@ void PredictionTable::put_index(std::string_view name, std::optional<size_t> ind
   if (is_text_) {
     put<Texts>(name, index ? std::to_string(*index) : "", number);
   } else {
-    put<Buffer<double>>(name, index ? static_cast<double>(*index) : Finding::kNone, number);
+    put<Buffer<double>>(name, index ? static_cast<double>(*index) : RowPrediction::kNone, number);
   }
 }
 
-void PredictionTable::add(const Finding& finding, size_t row, const std::string& file, size_t file_row) {
+void PredictionTable::add(const RowPrediction& prediction, size_t row, const std::string& file, size_t file_row) {
   next_ = 0;
   put<Buffer<std::int64_t>>("row", static_cast<std::int64_t>(row));
-  put<Texts>("label", std::string(finding.label(model_)));
-  put<Texts>("nearest", std::string(finding.nearest_label(model_)));
-  put<Buffer<double>>("score", finding.score);
-  put<Buffer<double>>("p_value", finding.p_value);
-  if (model_.scene_detector) {
-    put_index("target", finding.is_scored() ? std::optional(finding.target) : std::nullopt);
-    put<Buffer<double>>("range_m", std::round(1e3 * finding.range_m) / 1e3);
-    put<Buffer<double>>("cross_range_m", std::round(1e3 * finding.cross_range_m) / 1e3);
+  put<Texts>("label", std::string(prediction.label(model_)));
+  put<Texts>("nearest", std::string(prediction.nearest_label(model_)));
+  put<Buffer<double>>("score", prediction.score);
+  put<Buffer<double>>("p_value", prediction.p_value);
+  if (model_.scene_recognizer) {
+    put_index("target", prediction.is_scored() ? std::optional(prediction.target) : std::nullopt);
+    put<Buffer<double>>("range_m", std::round(1e3 * prediction.range_m) / 1e3);
+    put<Buffer<double>>("cross_range_m", std::round(1e3 * prediction.cross_range_m) / 1e3);
   }
   put<Texts>("file", file);
   put<Buffer<std::int64_t>>("file_row", static_cast<std::int64_t>(file_row));
-  put<Buffer<double>>("snr_db", std::round(10 * finding.snr_db) / 10);
-  for (size_t i = 0; explains_ && i < finding.neighbors.size(); ++i) {
-    const BankOrigin& bank = model_.bank;
-    const auto [distance, at] = finding.neighbors[i];
+  put<Buffer<double>>("snr_db", std::round(10 * prediction.snr_db) / 10);
+  for (size_t i = 0; explains_ && i < prediction.neighbors.size(); ++i) {
+    const ReferenceOrigin& references = model_.references;
+    const auto [distance, at] = prediction.neighbors[i];
     const bool found = std::isfinite(distance);
-    put<Texts>("file", found ? bank.file_names[bank.files[at]] : "", i + 1);
-    put_index("row", found ? std::optional(bank.rows[at]) : std::nullopt, i + 1);
-    put<Texts>("class", found ? model_.classes[bank.classes[at]] : "", i + 1);
+    put<Texts>("file", found ? references.file_names[references.files[at]] : "", i + 1);
+    put_index("row", found ? std::optional(references.rows[at]) : std::nullopt, i + 1);
+    put<Texts>("class", found ? model_.classes[references.classes[at]] : "", i + 1);
     put<Buffer<float>>("distance", found ? distance : NAN, i + 1);
   }
 }

@@ -14,7 +14,7 @@ class PredictionTable {
   /// In a table of text, an index that is absent is an empty field.
   PredictionTable(const TrainedModel& model, bool explains, bool is_text);
 
-  void add(const Finding& finding, size_t row, const std::string& file, size_t file_row);
+  void add(const RowPrediction& prediction, size_t row, const std::string& file, size_t file_row);
   size_t lines() const { return columns_.front().second.shape[0]; }
   std::vector<NamedArray> arrays() const;
   void clear();

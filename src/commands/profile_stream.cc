@@ -16,13 +16,13 @@ ProfileStream::ProfileStream(std::istream& input, std::string format, Session& s
       reals_(session.values_per_profile()),
       complexes_(session.values_per_profile()) {}
 
-std::optional<Finding> ProfileStream::next() { return format_ == "text" ? next_line() : next_record(); }
+std::optional<RowPrediction> ProfileStream::next() { return format_ == "text" ? next_line() : next_record(); }
 
-Finding ProfileStream::decide(bool is_complex) {
+RowPrediction ProfileStream::decide(bool is_complex) {
   return is_complex ? session_.predict(complexes_) : session_.predict(reals_);
 }
 
-std::optional<Finding> ProfileStream::next_record() {
+std::optional<RowPrediction> ProfileStream::next_record() {
   const bool is_complex = format_ == "complex64";
   const std::span<std::byte> bytes =
       is_complex ? std::as_writable_bytes(std::span(complexes_)) : std::as_writable_bytes(std::span(reals_));
@@ -32,7 +32,7 @@ std::optional<Finding> ProfileStream::next_record() {
   return std::nullopt;
 }
 
-std::optional<Finding> ProfileStream::next_line() {
+std::optional<RowPrediction> ProfileStream::next_line() {
   while (input_.getline(line_.data(), std::ssize(line_)) || input_.gcount() > 0) {
     ++line_number_;
     const bool too_long = input_.fail();
@@ -48,7 +48,7 @@ std::optional<Finding> ProfileStream::next_line() {
       return decide_line(line);
     } catch (const Error& error) {
       monitor_.warn(fmt::format("line {}: {}", line_number_, error.what()));
-      return Finding();
+      return RowPrediction();
     }
   }
   return std::nullopt;
@@ -65,7 +65,7 @@ bool ProfileStream::is_header(std::string_view line) const {
   });
 }
 
-Finding ProfileStream::decide_line(std::string_view line) {
+RowPrediction ProfileStream::decide_line(std::string_view line) {
   const auto split_line = [&] {
     dialect_.split(line, fields_);
     if (fields_.back().empty()) fields_.pop_back();
@@ -85,9 +85,9 @@ Finding ProfileStream::decide_line(std::string_view line) {
     reals_[i] = complexes_[i].real();
     is_complex = is_complex || number->imag() != 0;
   }
-  const Finding finding = decide(is_complex);
-  require(finding.is_scored(), "its values are all zero, not finite, or negative where the model takes amplitudes");
-  return finding;
+  const RowPrediction prediction = decide(is_complex);
+  require(prediction.is_scored(), "its values are all zero, not finite, or negative where the model takes amplitudes");
+  return prediction;
 }
 
 }  // namespace hrrp::commands

@@ -16,15 +16,15 @@ class ProfileStream {
   ProfileStream(std::istream& input, std::string format, Session& session, Monitor& monitor);
 
   /// The decision for the next profile, or nothing at the end. One that cannot be read is invalid, with a warning.
-  std::optional<Finding> next();
+  std::optional<RowPrediction> next();
 
  private:
-  std::optional<Finding> next_line();
-  std::optional<Finding> next_record();
+  std::optional<RowPrediction> next_line();
+  std::optional<RowPrediction> next_record();
   /// Whether it names each value, or numbers them from 0 as pandas does.
   bool is_header(std::string_view line) const;
-  Finding decide_line(std::string_view line);
-  Finding decide(bool is_complex);
+  RowPrediction decide_line(std::string_view line);
+  RowPrediction decide(bool is_complex);
 
   std::istream& input_;
   std::string format_;

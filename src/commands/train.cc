@@ -6,7 +6,7 @@
 namespace hrrp::commands {
 
 void Train::run(const Console& console) const {
-  TrainOptions chosen = options;
+  Options chosen = options;
   chosen.classes = data.classes;
   chosen.validate();
   data.require_apart(output);

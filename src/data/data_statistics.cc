@@ -33,7 +33,7 @@ double spread_across_range(const Dataset& data) {
 
 }  // namespace
 
-Traits Traits::of(ConstView amplitudes) {
+DataStatistics DataStatistics::of(ConstView amplitudes) {
   std::vector<double> contrasts;
   for (const size_t row : evenly_spaced(all_rows(amplitudes.rows()), 128)) {
     if (is_valid_profile(amplitudes[row]))
@@ -44,12 +44,12 @@ Traits Traits::of(ConstView amplitudes) {
 }
 
 // Squaring the ratios makes both sides of the beam agree. Noise has no direction, and cancels.
-Traits Traits::of(const Dataset& data) {
-  Traits traits = of(data.amplitudes);
-  if (!data.is_monopulse() || data.rows() < kFewestTelling) return traits;
-  traits.spread_m = spread_across_range(data);
-  if (data.angle_only) return traits;
-  traits.contrast = {};  // Complex values have only one scale, and an empty scene has no contrast.
+DataStatistics DataStatistics::of(const Dataset& data) {
+  DataStatistics statistics = of(data.amplitudes);
+  if (!data.is_monopulse() || data.rows() < kFewestTelling) return statistics;
+  statistics.spread_m = spread_across_range(data);
+  if (data.angle_only) return statistics;
+  statistics.contrast = {};  // Complex values have only one scale, and an empty scene has no contrast.
   std::complex<double> direction = 0;
   double size = 0;
   for (const size_t row : evenly_spaced(all_rows(data.rows()), 128)) {
@@ -62,11 +62,11 @@ Traits Traits::of(const Dataset& data) {
     direction += own / std::abs(own);
     ++size;
   }
-  if (std::abs(direction) > size / 2) traits.phase = std::arg(direction) / 2;
-  return traits;
+  if (std::abs(direction) > size / 2) statistics.phase = std::arg(direction) / 2;
+  return statistics;
 }
 
-std::optional<std::string> Traits::doubt_about(const Traits& other) const {
+std::optional<std::string> DataStatistics::doubt_about(const DataStatistics& other) const {
   if (phase && other.phase) {
     const double degrees = std::abs(std::remainder(*other.phase - *phase, std::numbers::pi)) * 180 / std::numbers::pi;
     if (degrees > 20)

@@ -10,12 +10,12 @@ namespace hrrp {
 
 /// How a data set's values look, whatever their gain. Other data that looks quite different was probably recorded or
 /// scaled in another way, and a model's answers on it would be wrong with no other sign.
-struct Traits {
-  static Traits of(ConstView amplitudes);
-  static Traits of(const Dataset& data);
+struct DataStatistics {
+  static DataStatistics of(ConstView amplitudes);
+  static DataStatistics of(const Dataset& data);
 
   /// What is odd about the other data, for a model trained on this.
-  std::optional<std::string> doubt_about(const Traits& other) const;
+  std::optional<std::string> doubt_about(const DataStatistics& other) const;
 
   /// A profile's deviation over its mean: the 2%, 50% and 98% points. All 0 if too few rows tell.
   std::array<double, 3> contrast{};

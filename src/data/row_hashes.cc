@@ -12,32 +12,32 @@
 namespace hrrp {
 namespace {
 
-constexpr size_t kMostPrints = 4096;
+constexpr size_t kMostHashes = 4096;
 
-std::vector<double> sorted_prints(ConstView rows) {
-  std::vector<double> prints(rows.rows());
-  parallel_chunks(prints.size(), 1024, [&](size_t begin, size_t end) {
+std::vector<double> sorted_hashes(ConstView rows) {
+  std::vector<double> hashes(rows.rows());
+  parallel_chunks(hashes.size(), 1024, [&](size_t begin, size_t end) {
     for (size_t row = begin; row < end; ++row)
-      prints[row] = static_cast<double>(fingerprint(std::as_bytes(rows[row])) >> 12);
+      hashes[row] = static_cast<double>(fingerprint(std::as_bytes(rows[row])) >> 12);
   });
-  std::ranges::sort(prints);
-  return prints;
+  std::ranges::sort(hashes);
+  return hashes;
 }
 
 }  // namespace
 
-RowPrints RowPrints::of(const Dataset& data) {
-  std::vector<double> prints = sorted_prints(data.amplitudes);
-  prints.resize(std::min(prints.size(), kMostPrints));
-  return {std::move(prints)};
+RowHashes RowHashes::of(const Dataset& data) {
+  std::vector<double> hashes = sorted_hashes(data.amplitudes);
+  hashes.resize(std::min(hashes.size(), kMostHashes));
+  return {std::move(hashes)};
 }
 
-size_t RowPrints::copies_in(const Dataset& other) const {
+size_t RowHashes::copies_in(const Dataset& other) const {
   if (lowest.empty()) return 0;
-  std::vector<double> sample = sorted_prints(other.amplitudes);
-  if (lowest.size() == kMostPrints) sample.erase(std::ranges::upper_bound(sample, lowest.back()), sample.end());
+  std::vector<double> sample = sorted_hashes(other.amplitudes);
+  if (lowest.size() == kMostHashes) sample.erase(std::ranges::upper_bound(sample, lowest.back()), sample.end());
   const auto found =
-      std::ranges::count_if(sample, [&](double print) { return std::ranges::binary_search(lowest, print); });
+      std::ranges::count_if(sample, [&](double hash) { return std::ranges::binary_search(lowest, hash); });
   return found == 0 ? 0 : round_to_size(share(static_cast<size_t>(found) * other.rows(), sample.size()));
 }
 

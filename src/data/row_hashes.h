@@ -9,8 +9,8 @@ namespace hrrp {
 
 /// Recognises exact copies of a data set's rows without holding the rows. It keeps only the lowest few thousand of
 /// their hashes, and the rows of other data that hash as low are a fair sample of it.
-struct RowPrints {
-  static RowPrints of(const Dataset& data);
+struct RowHashes {
+  static RowHashes of(const Dataset& data);
 
   /// About how many of these rows are copies.
   size_t copies_in(const Dataset& other) const;

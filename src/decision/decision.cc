@@ -16,11 +16,11 @@ double rate_of(const TrainedModel& model, const DecisionOptions& options) {
 
 }  // namespace
 
-std::string_view Finding::nearest_label(const TrainedModel& model) const {
+std::string_view RowPrediction::nearest_label(const TrainedModel& model) const {
   return is_scored() ? std::string_view(model.classes[nearest]) : std::string_view();
 }
 
-std::string_view Finding::label(const TrainedModel& model) const {
+std::string_view RowPrediction::label(const TrainedModel& model) const {
   if (verdict == Verdict::unknown) return kUnknownLabel;
   return verdict == Verdict::invalid ? kInvalidLabel : nearest_label(model);
 }
@@ -57,21 +57,21 @@ void SceneDecider::require_fit(double cell_m, bool angle_only) const {
           "the scenes have cells of {:.4g} m, and the model was trained on {:.4g} m; monopulse data is not resampled",
           cell_m, model_.format.grid.cell_m);
   require(
-      !angle_only || !model_.scene_detector->needs_phase(),
+      !angle_only || !model_.scene_recognizer->needs_phase(),
       "the model was trained on the complex sum and diff, and these scenes have only angles; train on X and angle too");
 }
 
-void SceneDecider::decide(const SceneRow& given, size_t row, std::vector<Finding>& findings) {
-  if (!scene_.load(given)) return findings.push_back({.row = row, .verdict = Verdict::invalid});
-  const std::span<const FoundTarget> targets = model_.scene_detector->find(scene_, scratch_);
-  if (targets.empty()) return findings.push_back({.row = row, .verdict = Verdict::empty});
+void SceneDecider::decide(const SceneRow& given, size_t row, std::vector<RowPrediction>& predictions) {
+  if (!scene_.load(given)) return predictions.push_back({.row = row, .verdict = Verdict::invalid});
+  const std::span<const FoundTarget> targets = model_.scene_recognizer->find(scene_, scratch_);
+  if (targets.empty()) return predictions.push_back({.row = row, .verdict = Verdict::empty});
   for (size_t number = 0; const FoundTarget& target : targets) {
-    findings.push_back(
+    predictions.push_back(
         {.row = row,
          .verdict = thresholds_ && target.score > thresholds_->threshold() ? Verdict::unknown : Verdict::known,
          .nearest = target.nearest,
          .score = target.score,
-         .p_value = thresholds_ ? thresholds_->p_value(target.score) : Finding::kNone,
+         .p_value = thresholds_ ? thresholds_->p_value(target.score) : RowPrediction::kNone,
          .snr_db = target.snr_db(),
          .target = number++,
          .range_m = target.range_m,
@@ -88,7 +88,7 @@ Decider::Decider(const TrainedModel& model, const DecisionOptions& options)
   scratch_.powers.reserve(model.format.geometry.size());
 }
 
-Finding Decider::decide(std::span<const float> amplitudes, const Assessment& assessment, Dwell& dwell) {
+RowPrediction Decider::decide(std::span<const float> amplitudes, const Assessment& assessment, Dwell& dwell) {
   // A row with no echo is no known class, wherever the network happens to put it.
   const bool no_echo = assessment.noise_share > 0.6F &&
                        (is_constant(amplitudes) || (rejects_noise_ && is_only_noise(amplitudes, scratch_)));
@@ -99,7 +99,7 @@ Finding Decider::decide(std::span<const float> amplitudes, const Assessment& ass
           .nearest = dwell.common_class(class_counts_),
           .score = score,
           .p_value = thresholds_.p_value(score, dwell.size()),
-          .snr_db = noise > 0 && noise < 0.999 ? 10 * std::log10((1 - noise) / noise) : Finding::kNone,
+          .snr_db = noise > 0 && noise < 0.999 ? 10 * std::log10((1 - noise) / noise) : RowPrediction::kNone,
           .neighbors = assessment.neighbors};
 }
 

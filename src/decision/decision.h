@@ -12,7 +12,7 @@
 namespace hrrp {
 
 /// One line of output: a profile, or one target of a scene.
-struct Finding {
+struct RowPrediction {
   static constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
   static constexpr size_t kNoTarget = static_cast<size_t>(-1);
 
@@ -60,7 +60,7 @@ class Dwell {
   std::vector<std::pair<double, size_t>> latest_;
 };
 
-/// Turns a scene into findings. The model must outlive it. One for each thread.
+/// Turns a scene into predictions. The model must outlive it. One for each thread.
 class SceneDecider {
  public:
   /// Throws for a dwell, or a reject rate that the model cannot have.
@@ -68,14 +68,14 @@ class SceneDecider {
 
   /// Throws for cells of another size than the model's, or angles where it needs the complex channels.
   void require_fit(double cell_m, bool angle_only) const;
-  /// Appends a finding for each target, or a single one if the scene is empty or invalid.
-  void decide(const SceneRow& given, size_t row, std::vector<Finding>& findings);
+  /// Appends a prediction for each target, or a single one if the scene is empty or invalid.
+  void decide(const SceneRow& given, size_t row, std::vector<RowPrediction>& predictions);
 
  private:
   const TrainedModel& model_;
   std::optional<Thresholds> thresholds_;
   Scene scene_;
-  SceneDetector::Scratch scratch_;
+  SceneRecognizer::Scratch scratch_;
 };
 
 /// Turns assessments into decisions.
@@ -85,7 +85,7 @@ class Decider {
 
   const Thresholds& thresholds() const { return thresholds_; }
   /// For a valid profile, which joins `dwell`. Does not allocate once it has been called.
-  Finding decide(std::span<const float> amplitudes, const Assessment& assessment, Dwell& dwell);
+  RowPrediction decide(std::span<const float> amplitudes, const Assessment& assessment, Dwell& dwell);
 
  private:
   Thresholds thresholds_;

@@ -10,43 +10,45 @@
 namespace hrrp {
 
 Predictor::Predictor(const TrainedModel& model, const DecisionOptions& options) : model_(model), options_(options) {
-  if (model.detector) decider_.emplace(model, options);
-  if (model.scene_detector) scene_decider_.emplace(model, options);
+  if (model.recognizer) decider_.emplace(model, options);
+  if (model.scene_recognizer) scene_decider_.emplace(model, options);
 }
 
-void Predictor::check(const Traits& traits, Monitor& monitor) {
-  const std::optional<std::string> doubt = model_.traits.doubt_about(traits);
+void Predictor::check(const DataStatistics& statistics, Monitor& monitor) {
+  const std::optional<std::string> doubt = model_.statistics.doubt_about(statistics);
   if (doubt && !std::exchange(has_warned_, true)) monitor.warn(*doubt);
 }
 
-void Predictor::predict_scenes(const Dataset& data, size_t begin, size_t end, std::vector<Finding>& findings) const {
+void Predictor::predict_scenes(const Dataset& data, size_t begin, size_t end,
+                               std::vector<RowPrediction>& predictions) const {
   constexpr size_t kChunk = 128;
-  std::vector<std::vector<Finding>> chunks(chunk_count(end - begin, kChunk));
+  std::vector<std::vector<RowPrediction>> chunks(chunk_count(end - begin, kChunk));
   parallel_chunks(end - begin, kChunk, [&](size_t first, size_t last) {
     SceneDecider decider = *scene_decider_;
     for (size_t row = begin + first; row < begin + last; ++row)
       decider.decide(scene_row(data, row), row, chunks[first / kChunk]);
   });
-  for (const std::vector<Finding>& chunk : chunks) findings.insert(findings.end(), chunk.begin(), chunk.end());
+  for (const std::vector<RowPrediction>& chunk : chunks)
+    predictions.insert(predictions.end(), chunk.begin(), chunk.end());
 }
 
 void Predictor::predict_profiles(ConstView amplitudes, const std::function<std::string(size_t)>& recording_of,
-                                 std::vector<Finding>& findings) {
+                                 std::vector<RowPrediction>& predictions) {
   if (!decider_) return model_.require_profiles();
-  const size_t first = findings.size();
-  for (size_t row = 0; row < amplitudes.rows(); ++row) findings.push_back({.row = first + row});
+  const size_t first = predictions.size();
+  for (size_t row = 0; row < amplitudes.rows(); ++row) predictions.push_back({.row = first + row});
   const std::vector<size_t> valid = valid_rows(amplitudes);
-  const std::vector<Assessment> assessments = model_.detector->assess_rows(amplitudes, valid);
+  const std::vector<Assessment> assessments = model_.recognizer->assess_rows(amplitudes, valid);
   Dwell single(1);
   for (size_t i = 0; i < valid.size(); ++i) {
     const size_t row = first + valid[i];
     Dwell& dwell = options_.dwell == 1 ? single : dwells_.try_emplace(recording_of(row), options_.dwell).first->second;
-    findings[row] = decider_->decide(amplitudes[valid[i]], assessments[i], dwell);
-    findings[row].row = row;
+    predictions[row] = decider_->decide(amplitudes[valid[i]], assessments[i], dwell);
+    predictions[row].row = row;
   }
 }
 
-std::vector<Finding> Predictor::predict(const Dataset& data, Monitor& monitor) {
+std::vector<RowPrediction> Predictor::predict(const Dataset& data, Monitor& monitor) {
   const Geometry given = data.format.geometry;
   const Geometry own = model_.format.geometry;
   if (scene_decider_) {
@@ -55,19 +57,19 @@ std::vector<Finding> Predictor::predict(const Dataset& data, Monitor& monitor) {
   }
   require(given == own || scene_decider_, "the profiles have {} of {} cells, and the model takes {} of {}",
           counted(given.channels, "channel"), given.cells, own.channels, own.cells);
-  check(Traits::of(data), monitor);
+  check(DataStatistics::of(data), monitor);
   constexpr size_t kBetweenReports = 16384;
-  std::vector<Finding> findings;
+  std::vector<RowPrediction> predictions;
   for (size_t begin = 0; begin < data.rows(); begin += kBetweenReports) {
     monitor.progress("predicting", begin, data.rows());
     const size_t end = std::min(begin + kBetweenReports, data.rows());
     if (decider_)
       predict_profiles(
-          data.amplitudes.slice(begin, end), [&](size_t row) { return recording_of(data, row); }, findings);
-    if (scene_decider_) predict_scenes(data, begin, end, findings);
+          data.amplitudes.slice(begin, end), [&](size_t row) { return recording_of(data, row); }, predictions);
+    if (scene_decider_) predict_scenes(data, begin, end, predictions);
   }
   monitor.progress("predicting", data.rows(), data.rows());
-  return findings;
+  return predictions;
 }
 
 std::string recording_of(const Dataset& data, size_t row) {
@@ -77,11 +79,11 @@ std::string recording_of(const Dataset& data, size_t row) {
   return Path(file).parent_path().string() + '\n' + group;
 }
 
-size_t count_copies(const TrainedModel& model, const Dataset& data, std::span<const Finding> findings) {
-  if (model.bank.size() == 0) return model.bank.prints.copies_in(data);
-  const double reach = std::max(0.1 * model.bank.spacing, 1e-6);
-  return static_cast<size_t>(
-      std::ranges::count_if(findings, [&](const Finding& finding) { return finding.neighbors[0].distance <= reach; }));
+size_t count_copies(const TrainedModel& model, const Dataset& data, std::span<const RowPrediction> predictions) {
+  if (model.references.size() == 0) return model.references.hashes.copies_in(data);
+  const double reach = std::max(0.1 * model.references.spacing, 1e-6);
+  return static_cast<size_t>(std::ranges::count_if(
+      predictions, [&](const RowPrediction& prediction) { return prediction.neighbors[0].distance <= reach; }));
 }
 
 }  // namespace hrrp

@@ -17,18 +17,18 @@ class Predictor {
   Predictor(const TrainedModel& model, const DecisionOptions& options);
 
   /// A line for each profile, or for each target of each scene, in order of row.
-  std::vector<Finding> predict(const Dataset& data, Monitor& monitor = silent_monitor());
+  std::vector<RowPrediction> predict(const Dataset& data, Monitor& monitor = silent_monitor());
 
   /// Warns, once, if the data looks unlike the training data.
-  void check(const Traits& traits, Monitor& monitor);
+  void check(const DataStatistics& statistics, Monitor& monitor);
 
-  /// Appends a line for each row of amplitudes, numbered by its place in `findings`. So does `recording_of` number
+  /// Appends a line for each row of amplitudes, numbered by its place in `predictions`. So does `recording_of` number
   /// them.
   void predict_profiles(ConstView amplitudes, const std::function<std::string(size_t)>& recording_of,
-                        std::vector<Finding>& findings);
+                        std::vector<RowPrediction>& predictions);
 
  private:
-  void predict_scenes(const Dataset& data, size_t begin, size_t end, std::vector<Finding>& findings) const;
+  void predict_scenes(const Dataset& data, size_t begin, size_t end, std::vector<RowPrediction>& predictions) const;
 
   const TrainedModel& model_;
   DecisionOptions options_;
@@ -43,6 +43,6 @@ class Predictor {
 std::string recording_of(const Dataset& data, size_t row);
 
 /// The number of profiles that are copies of training rows, or all but.
-size_t count_copies(const TrainedModel& model, const Dataset& data, std::span<const Finding> findings);
+size_t count_copies(const TrainedModel& model, const Dataset& data, std::span<const RowPrediction> predictions);
 
 }  // namespace hrrp

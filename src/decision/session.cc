@@ -37,8 +37,8 @@ Session::Session(const TrainedModel& model, const DecisionOptions& options)
 SceneSession::SceneSession(const TrainedModel& model, const DecisionOptions& options)
     : model_(model), decider_(model, options) {}
 
-std::span<const Finding> SceneSession::separate(std::span<const Complex> sum, std::span<const Complex> diff,
-                                                double range_m, double slope, double noise_power) {
+std::span<const RowPrediction> SceneSession::separate(std::span<const Complex> sum, std::span<const Complex> diff,
+                                                      double range_m, double slope, double noise_power) {
   require(sum.size() == diff.size(), "sum has {} cells, and diff has {}", sum.size(), diff.size());
   require(range_m >= 0 && std::isfinite(range_m + slope) && slope != 0,
           "a scene needs a range_m of 0 or more and a slope, and has {} and {}", range_m, slope);
@@ -50,14 +50,14 @@ std::span<const Finding> SceneSession::separate(std::span<const Complex> sum, st
   decoder_->decode(sum, sum_, decoding_);
   decoder_->decode(diff, diff_, decoding_);
   const double gate_m = static_cast<double>(format.encoding.gate.value_or(Gate{}).begin) * format.grid.cell_m;
-  findings_.clear();
-  decider_.decide({sum_, diff_, format.grid.cell_m, range_m + gate_m, slope, noise_power}, 0, findings_);
-  return findings_;
+  predictions_.clear();
+  decider_.decide({sum_, diff_, format.grid.cell_m, range_m + gate_m, slope, noise_power}, 0, predictions_);
+  return predictions_;
 }
 
-Finding Session::decide_amplitudes() {
+RowPrediction Session::decide_amplitudes() {
   Assessment assessment;
-  model_.detector->assess(amplitudes_, {}, {&assessment, 1}, detecting_);
+  model_.recognizer->assess(amplitudes_, {}, {&assessment, 1}, recognizing_);
   return decider_.decide(amplitudes_[0], assessment, dwell_);
 }
 

@@ -15,20 +15,20 @@ class Session {
 
   size_t values_per_profile() const { return model_.format.stored.size(); }
 
-  /// Values as the training data had them. Any that cannot be a profile give an invalid finding.
-  Finding predict(std::span<const float> values) { return decide(real_decoder_, values); }
-  Finding predict(std::span<const Complex> values) { return decide(complex_decoder_, values); }
+  /// Values as the training data had them. Any that cannot be a profile give an invalid prediction.
+  RowPrediction predict(std::span<const float> values) { return decide(real_decoder_, values); }
+  RowPrediction predict(std::span<const Complex> values) { return decide(complex_decoder_, values); }
   /// Starts a new recording.
   void forget_dwell() { dwell_.clear(); }
 
  private:
   template <class Value>
-  Finding decide(const std::optional<Decoder>& decoder, std::span<const Value> values) {
+  RowPrediction decide(const std::optional<Decoder>& decoder, std::span<const Value> values) {
     const bool decoded =
         decoder && values.size() == values_per_profile() && decoder->decode(values, amplitudes_[0], decoding_);
-    return decoded && is_valid_profile(amplitudes_[0]) ? decide_amplitudes() : Finding();
+    return decoded && is_valid_profile(amplitudes_[0]) ? decide_amplitudes() : RowPrediction();
   }
-  Finding decide_amplitudes();
+  RowPrediction decide_amplitudes();
 
   const TrainedModel& model_;
   // Empty where the model cannot take such values.
@@ -38,7 +38,7 @@ class Session {
   Dwell dwell_;
   Matrix amplitudes_;
   Decoder::Scratch decoding_;
-  Detector::Scratch detecting_;
+  Recognizer::Scratch recognizing_;
 };
 
 /// The same for monopulse scenes, whose memory grows with the largest scene so far.
@@ -47,8 +47,8 @@ class SceneSession {
   SceneSession(const TrainedModel& model, const DecisionOptions& options);
 
   /// The channels as the training data had them. `noise_power` is NaN to have it estimated.
-  std::span<const Finding> separate(std::span<const Complex> sum, std::span<const Complex> diff, double range_m,
-                                    double slope, double noise_power);
+  std::span<const RowPrediction> separate(std::span<const Complex> sum, std::span<const Complex> diff, double range_m,
+                                          double slope, double noise_power);
 
  private:
   const TrainedModel& model_;
@@ -57,7 +57,7 @@ class SceneSession {
   Decoder::Scratch decoding_;
   std::vector<Complex> sum_;
   std::vector<Complex> diff_;
-  std::vector<Finding> findings_;
+  std::vector<RowPrediction> predictions_;
 };
 
 }  // namespace hrrp

@@ -30,8 +30,7 @@ struct Embedded {
 };
 
 // As in the paper, a threshold rejects the reject rate of the training rows, each scored without itself.
-void run_scores(const Unit& unit, const Trial& trial, TrainOptions options, bool keeps_model, Monitor& monitor,
-                Cell& cell) {
+void run_scores(const Unit& unit, const Trial& trial, Options options, bool keeps_model, Monitor& monitor, Cell& cell) {
   const Dataset& train = trial.train;
   const Preprocessor preprocessor(train.format.geometry, {});
   const std::vector<size_t> rows = all_rows(train.rows());
@@ -42,34 +41,35 @@ void run_scores(const Unit& unit, const Trial& trial, TrainOptions options, bool
     trained = train_published_network(profiles, train, rows, options, monitor);
   }
   const nn::Classifier* network = trained ? &*trained : nullptr;
-  const Embedded bank(std::move(profiles), network);
-  if (trained) nn::require_alive(bank.features, bank.class_scores, train.labels.codes());
+  const Embedded references(std::move(profiles), network);
+  if (trained) nn::require_alive(references.features, references.class_scores, train.labels.codes());
   const std::vector<size_t> sample = evenly_spaced(rows, kThresholdRows);
-  const Embedded probes(gather(bank.profiles, sample), network);
+  const Embedded probes(gather(references.profiles, sample), network);
   const std::vector<size_t> valid = valid_rows(trial.test.amplitudes);
   const Embedded test(preprocessor.apply(gather(trial.test.amplitudes, valid)), network);
 
   for (const Entry& entry : unit.entries) try {
       monitor.progress("scoring", cell.results.size(), unit.entries.size());
       options.k = entry.k > 0 ? std::optional(entry.k) : std::nullopt;
-      std::unique_ptr<Score> score = fit_score(
-          unit.score_of(entry), fitting_for(train, train.labels.codes(), bank.evidence(), network, options, monitor));
+      std::unique_ptr<Score> score =
+          fit_score(unit.score_of(entry),
+                    fitting_for(train, train.labels.codes(), references.evidence(), network, options, monitor));
       Calibration calibration{.rule = Calibration::Rule::boundary, .blocks = all_rows(sample.size())};
       for (const Assessment& probe : assess_all(*score, probes.evidence({rows, sample})))
         calibration.scores.push_back(probe.score);
       const double threshold = Thresholds(calibration, options.rate()).threshold();
-      std::vector<Finding> findings(trial.test.rows());
+      std::vector<RowPrediction> predictions(trial.test.rows());
       for (size_t i = 0; const Assessment& result : assess_all(*score, test.evidence())) {
-        findings[valid[i++]] = {.verdict = result.score > threshold ? Verdict::unknown : Verdict::known,
-                                .nearest = result.nearest,
-                                .score = result.score};
+        predictions[valid[i++]] = {.verdict = result.score > threshold ? Verdict::unknown : Verdict::known,
+                                   .nearest = result.nearest,
+                                   .score = result.score};
       }
-      cell.results.push_back(Result::of(entry, Outcomes(train.labels.names(), trial.test.labels, findings)));
+      cell.results.push_back(Result::of(entry, Outcomes(train.labels.names(), trial.test.labels, predictions)));
       if (!keeps_model || cell.model || entry.score != "bdc" || network == nullptr) continue;
       TrainedModel& model = cell.model.emplace(blank_model(train, options));
-      model.detector = std::make_shared<NetworkDetector>(train.format.geometry, *network, "bdc", std::move(score));
+      model.recognizer = std::make_shared<NetworkRecognizer>(train.format.geometry, *network, "bdc", std::move(score));
       model.calibration = std::move(calibration);
-      model.bank = origin_of(train, Probes(train), *model.detector, rows);
+      model.references = origin_of(train, Probes(train), *model.recognizer, rows);
     } catch (const Error& error) {
       cell.results.push_back({.entry = entry, .error = error.what()});
     }
@@ -95,16 +95,15 @@ void add_sweeps(const Entry& entry, const Dataset& test, const SceneOutcomes& ou
   }
 }
 
-void run_recipe(const Unit& unit, const Trial& trial, TrainOptions options, bool keeps_model, Monitor& monitor,
-                Cell& cell) {
+void run_recipe(const Unit& unit, const Trial& trial, Options options, bool keeps_model, Monitor& monitor, Cell& cell) {
   if (unit.name != "auto") options = {.recipe = unit.name, .seed = options.seed};
   if (options.epochs) options.epochs = std::min(*options.epochs, default_epochs(trial.train));
   TrainedModel model = train(trial.train, options, monitor);
-  const std::vector<Finding> findings = Predictor(model, {}).predict(trial.test, monitor);
-  if (model.detector) {
-    cell.results.push_back(Result::of(unit.entries[0], Outcomes(model.classes, trial.test.labels, findings)));
+  const std::vector<RowPrediction> predictions = Predictor(model, {}).predict(trial.test, monitor);
+  if (model.recognizer) {
+    cell.results.push_back(Result::of(unit.entries[0], Outcomes(model.classes, trial.test.labels, predictions)));
   } else {
-    add_sweeps(unit.entries[0], trial.test, SceneOutcomes(model.classes, trial.test, findings), cell);
+    add_sweeps(unit.entries[0], trial.test, SceneOutcomes(model.classes, trial.test, predictions), cell);
   }
   if (keeps_model) cell.model = std::move(model);
 }
@@ -126,7 +125,7 @@ Result Result::of(Entry entry, const Outcomes& outcomes) {
   return {.entry = std::move(entry), .metrics = outcomes.metrics(), .curves = outcomes.curves()};
 }
 
-Cell Cell::run(const Unit& unit, const Trial& trial, const TrainOptions& options, bool keeps_model, Monitor& monitor) {
+Cell Cell::run(const Unit& unit, const Trial& trial, const Options& options, bool keeps_model, Monitor& monitor) {
   Cell cell;
   KeepsWarnings keeping(monitor, cell.warnings);
   try {

@@ -31,8 +31,7 @@ struct Result {
 /// All that comes from one unit with one seed. It depends on no other cell.
 struct Cell {
   /// `options` gives the seed, the epochs and the reject rate. A line that fails gets its error, and the rest go on.
-  static Cell run(const Unit& unit, const Trial& trial, const TrainOptions& options, bool keeps_model,
-                  Monitor& monitor);
+  static Cell run(const Unit& unit, const Trial& trial, const Options& options, bool keeps_model, Monitor& monitor);
 
   std::string to_bytes() const;
   static Cell from_bytes(std::string_view bytes);

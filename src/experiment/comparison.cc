@@ -45,7 +45,7 @@ class Overall final : public Monitor {
 
 void ComparisonOptions::validate() const {
   require(seeds >= 1 && seeds <= 1000, "--seeds is 1 to 1,000");
-  TrainOptions{.reject_rate = reject_rate, .epochs = epochs}.validate();
+  Options{.reject_rate = reject_rate, .epochs = epochs}.validate();
 }
 
 Comparison::Comparison(Dataset data, std::optional<Dataset> test, ComparisonOptions options, Path folder,
@@ -67,7 +67,7 @@ Comparison::Comparison(Dataset data, std::optional<Dataset> test, ComparisonOpti
   }
   KeepsWarnings keeping(monitor, warnings_);
   const Trial first = trial(0, keeping);  // Gives its warnings once, and fails before any work.
-  warn_of_copies(RowPrints::of(first.train).copies_in(first.test), first.test.rows(), keeping);
+  warn_of_copies(RowHashes::of(first.train).copies_in(first.test), first.test.rows(), keeping);
   for (size_t unit = 0; unit < units_.size(); ++unit) {
     if (is_of_scenes() || units_[unit].name == "auto" ||
         std::ranges::count(units_[unit].entries, "bdc", &Entry::score) > 0)
@@ -79,12 +79,12 @@ Trial Comparison::trial(size_t seed_number, Monitor& monitor) const {
   return {data_, test_, options_.classes, options_.seed + seed_number, monitor};
 }
 
-TrainOptions Comparison::options_of(size_t cell) const {
+Options Comparison::options_of(size_t cell) const {
   return {.reject_rate = options_.reject_rate, .epochs = options_.epochs, .seed = options_.seed + cell / units_.size()};
 }
 
 Path Comparison::path_of(size_t cell) const {
-  TrainOptions options = options_of(cell);
+  Options options = options_of(cell);
   options.classes = options_.classes;
   std::string key = fmt::format("{} {} {}", HRRP_VERSION, options.text(), cell == shown_cell_);
   for (const Entry& entry : unit_of(cell).entries) key += '\n' + entry.title();

@@ -42,7 +42,7 @@ class Comparison {
 
  private:
   const Unit& unit_of(size_t cell) const { return units_[cell % units_.size()]; }
-  TrainOptions options_of(size_t cell) const;
+  Options options_of(size_t cell) const;
   Path path_of(size_t cell) const;
   Cell load(size_t cell) const;
 

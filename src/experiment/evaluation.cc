@@ -39,33 +39,34 @@ Dataset with_runs_as_groups(Dataset data, size_t dwell) {
   return data;
 }
 
-std::vector<Finding> predict_test(const TrainedModel& model, const Dataset& data, const DecisionOptions& options,
-                                  Monitor& monitor) {
+std::vector<RowPrediction> predict_test(const TrainedModel& model, const Dataset& data, const DecisionOptions& options,
+                                        Monitor& monitor) {
   Predictor predictor(model, options);
   if (options.dwell == 1) return predictor.predict(data, monitor);
   return predictor.predict(with_runs_as_groups(data, options.dwell), monitor);
 }
 
-// Rows from the training recordings are as near to the bank as its rows are to each other. So are new rows where
-// neighbours in time are not alike, but those do not also look more familiar than the held-out rows did.
+// Rows from the training recordings are as near to the reference set as its rows are to each other. So are new rows
+// where neighbours in time are not alike, but those do not also look more familiar than the held-out rows did.
 void warn_of_near_copies(const TrainedModel& model, const Dataset& data, const Evaluation& evaluation,
                          Monitor& monitor) {
   const size_t known = evaluation.outcomes.known_count();
   const auto near = static_cast<size_t>(std::ranges::count_if(evaluation.outcomes.all(), [&](const Outcome& outcome) {
     return evaluation.outcomes.is_known(outcome) &&
-           evaluation.findings[outcome.row].neighbors[0].distance <= model.bank.spacing;
+           evaluation.predictions[outcome.row].neighbors[0].distance <= model.references.spacing;
   }));
   std::vector<double> p_values;
   for (const Outcome& outcome : evaluation.outcomes.all()) {
-    if (evaluation.outcomes.is_known(outcome)) p_values.push_back(evaluation.findings[outcome.row].p_value);
+    if (evaluation.outcomes.is_known(outcome)) p_values.push_back(evaluation.predictions[outcome.row].p_value);
   }
-  const bool has_new_groups = data.groups.any() && !model.bank.groups.empty() &&
-                              std::ranges::none_of(BankOrigin::hashes_of(data.groups), [&](const std::string& group) {
-                                return std::ranges::binary_search(model.bank.groups, group);
-                              });
+  const bool has_new_groups =
+      data.groups.any() && !model.references.groups.empty() &&
+      std::ranges::none_of(ReferenceOrigin::hashes_of(data.groups), [&](const std::string& group) {
+        return std::ranges::binary_search(model.references.groups, group);
+      });
   const bool is_held_out = model.calibration.rule == Calibration::Rule::conformal;
-  if (warn_of_copies(evaluation.copies, evaluation.findings.size(), monitor)) return;
-  if (known >= 20 && !has_new_groups && model.bank.spacing > 0 && share(near, known) >= 0.42 &&
+  if (warn_of_copies(evaluation.copies, evaluation.predictions.size(), monitor)) return;
+  if (known >= 20 && !has_new_groups && model.references.spacing > 0 && share(near, known) >= 0.42 &&
       (!is_held_out || median(p_values) > 0.6)) {
     monitor.warn(fmt::format(
         "{:.0f}% of the known test rows are as near to a training row as neighbouring training rows are to each other. "
@@ -87,7 +88,7 @@ std::vector<size_t> recordings_or_blocks(const Dataset& data) {
 }
 
 std::vector<OpenSetMetrics> Evaluation::metrics_by(const Breakdown& breakdown) const {
-  std::vector<const Outcome*> of_row(findings.size());
+  std::vector<const Outcome*> of_row(predictions.size());
   for (const Outcome& outcome : outcomes.all()) of_row[outcome.row] = &outcome;
   std::vector<OpenSetMetrics> results;
   for (const Breakdown::Bin& bin : breakdown.bins) {
@@ -101,15 +102,15 @@ std::vector<OpenSetMetrics> Evaluation::metrics_by(const Breakdown& breakdown) c
 }
 
 Evaluation::Evaluation(const TrainedModel& model, const Dataset& data, const DecisionOptions& options, Monitor& monitor)
-    : findings(predict_test(model, data, options, monitor)),
-      outcomes(model.classes, data.labels, findings),
+    : predictions(predict_test(model, data, options, monitor)),
+      outcomes(model.classes, data.labels, predictions),
       metrics(outcomes.metrics()),
       recordings_inferred(!data.groups.any()),
       threshold(Decider(model, options).thresholds().threshold(options.dwell)),
       dwell(options.dwell),
-      invalid_rows(static_cast<size_t>(std::ranges::count(findings, Verdict::invalid, &Finding::verdict))),
+      invalid_rows(static_cast<size_t>(std::ranges::count(predictions, Verdict::invalid, &RowPrediction::verdict))),
       unlabelled_rows(data.rows() - invalid_rows - outcomes.all().size()),
-      copies(count_copies(model, data, findings)) {
+      copies(count_copies(model, data, predictions)) {
   const std::vector<size_t> numbers = recordings_or_blocks(data);
   recordings = std::ranges::max(numbers) + 1;
   std::tie(lowest, highest) = outcomes.intervals(numbers, Random(0));

@@ -14,7 +14,7 @@ struct Evaluation {
 
   std::vector<OpenSetMetrics> metrics_by(const Breakdown& breakdown) const;
 
-  std::vector<Finding> findings;
+  std::vector<RowPrediction> predictions;
   Outcomes outcomes;
   OpenSetMetrics metrics;
   OpenSetMetrics lowest;

@@ -9,13 +9,15 @@ namespace {
 constexpr size_t kSample = 900;
 constexpr size_t kNeighbors = 5;
 
-// For each row of the sample, against the whole bank.
-std::vector<double> boundary_scores(const TrainedModel& model, ConstView bank, std::span<const size_t> sample) {
-  const BoundaryScore score(
-      {.rows = {.features = bank}, .labels = model.bank.classes, .classes = model.classes.size(), .k = kNeighbors});
+// For each row of the sample, against the whole reference set.
+std::vector<double> boundary_scores(const TrainedModel& model, ConstView references, std::span<const size_t> sample) {
+  const BoundaryScore score({.rows = {.features = references},
+                             .labels = model.references.classes,
+                             .classes = model.classes.size(),
+                             .k = kNeighbors});
   std::vector<double> scores;
-  for (const Assessment& result :
-       assess_all(score, {.features = gather(bank, sample), .exclusion = {all_rows(bank.rows()), sample}})) {
+  for (const Assessment& result : assess_all(
+           score, {.features = gather(references, sample), .exclusion = {all_rows(references.rows()), sample}})) {
     scores.push_back(result.score);
   }
   return scores;
@@ -31,13 +33,13 @@ FeatureMap::FeatureMap(const TrainedModel& model, const Dataset& test, const Out
     rows.push_back(outcome.row);
     points.push_back({.truth = outcome.truth});
   }
-  Matrix features = model.detector->embed(gather(test.amplitudes, rows));
-  if (const ConstView bank = model.detector->bank_features(); bank.rows() > kNeighbors) {
-    const std::vector<size_t> sample = evenly_spaced(all_rows(bank.rows()), kSample);
-    for (const size_t row : sample) points.push_back({.truth = model.bank.classes[row], .is_training = true});
-    for (const size_t i : boundary_points(boundary_scores(model, bank, sample), model.reject_rate))
+  Matrix features = model.recognizer->embed(gather(test.amplitudes, rows));
+  if (const ConstView references = model.recognizer->reference_features(); references.rows() > kNeighbors) {
+    const std::vector<size_t> sample = evenly_spaced(all_rows(references.rows()), kSample);
+    for (const size_t row : sample) points.push_back({.truth = model.references.classes[row], .is_training = true});
+    for (const size_t i : boundary_points(boundary_scores(model, references, sample), model.reject_rate))
       points[rows.size() + i].on_boundary = true;
-    features.append(gather(bank, sample));
+    features.append(gather(references, sample));
   }
   const Matrix places = tsne(features);
   for (size_t i = 0; i < points.size(); ++i) std::tie(points[i].x, points[i].y) = std::pair(places[i][0], places[i][1]);

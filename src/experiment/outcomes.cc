@@ -10,19 +10,20 @@
 
 namespace hrrp {
 
-Outcomes::Outcomes(std::vector<std::string> known_classes, const Labels& labels, std::span<const Finding> findings)
+Outcomes::Outcomes(std::vector<std::string> known_classes, const Labels& labels,
+                   std::span<const RowPrediction> predictions)
     : classes_(std::move(known_classes)), known_classes_(classes_.size()) {
   std::vector<size_t> codes;
   for (const std::string& name : labels.names()) {
     codes.push_back(static_cast<size_t>(std::ranges::find(classes_, name) - classes_.begin()));
     if (codes.back() == classes_.size()) classes_.push_back(name);
   }
-  for (size_t row = 0; row < findings.size(); ++row) {
-    const Finding& finding = findings[row];
-    require(!finding.is_scored() || !std::isnan(finding.score), "the score of row {} is not a number", row);
-    if (!finding.is_scored() || labels.codes()[row] == Labels::kMissing) continue;
-    all_.push_back(
-        {row, codes[labels.codes()[row]], finding.nearest, finding.score, finding.verdict == Verdict::unknown});
+  for (size_t row = 0; row < predictions.size(); ++row) {
+    const RowPrediction& prediction = predictions[row];
+    require(!prediction.is_scored() || !std::isnan(prediction.score), "the score of row {} is not a number", row);
+    if (!prediction.is_scored() || labels.codes()[row] == Labels::kMissing) continue;
+    all_.push_back({row, codes[labels.codes()[row]], prediction.nearest, prediction.score,
+                    prediction.verdict == Verdict::unknown});
   }
   require(!all_.empty(), "no row is both valid and labelled");
   std::ranges::stable_sort(all_, {}, &Outcome::score);

@@ -66,8 +66,8 @@ using Curves = std::array<Curve, 4>;
 /// The outcomes of the valid, labelled rows of a test, in order of score.
 class Outcomes {
  public:
-  /// `findings` has one for each row.
-  Outcomes(std::vector<std::string> known_classes, const Labels& labels, std::span<const Finding> findings);
+  /// `predictions` has one for each row.
+  Outcomes(std::vector<std::string> known_classes, const Labels& labels, std::span<const RowPrediction> predictions);
 
   const std::vector<Outcome>& all() const { return all_; }
   /// The known classes, then the unknown ones as they first appear.

@@ -48,19 +48,19 @@ Result result_of_scores(const Path& path, const Trial& trial) {
     order_by_row(columns);
     const bool has_classes = columns.contains("nearest");
     const bool has_decisions = columns.contains("label");
-    std::vector<Finding> findings(trial.test.rows());
-    for (size_t row = 0; row < findings.size(); ++row) {
+    std::vector<RowPrediction> predictions(trial.test.rows());
+    for (size_t row = 0; row < predictions.size(); ++row) {
       if (!is_valid_profile(trial.test.amplitudes[row])) continue;
       const bool rejected = has_decisions && columns.at("label").text(row) == kUnknownLabel;
-      findings[row] = {.verdict = rejected ? Verdict::unknown : Verdict::known,
-                       .nearest = has_classes ? trial.train.labels.code_of(columns.at("nearest").text(row)) : 0,
-                       .score = columns.at("score").number(row)};
-      require(!std::isnan(findings[row].score), "row {} has no score", row);
-      require(findings[row].nearest != Labels::kMissing, "row {} has a nearest class that is none of {}", row,
+      predictions[row] = {.verdict = rejected ? Verdict::unknown : Verdict::known,
+                          .nearest = has_classes ? trial.train.labels.code_of(columns.at("nearest").text(row)) : 0,
+                          .score = columns.at("score").number(row)};
+      require(!std::isnan(predictions[row].score), "row {} has no score", row);
+      require(predictions[row].nearest != Labels::kMissing, "row {} has a nearest class that is none of {}", row,
               listed(trial.train.labels.names()));
     }
     Result result =
-        Result::of({path.stem().string()}, Outcomes(trial.train.labels.names(), trial.test.labels, findings));
+        Result::of({path.stem().string()}, Outcomes(trial.train.labels.names(), trial.test.labels, predictions));
     OpenSetMetrics& metrics = result.metrics;
     if (!has_decisions) metrics.known_rejected = metrics.unknown_rejected = NAN;
     if (!has_classes) metrics.oscr = metrics.closed_set_accuracy = NAN;

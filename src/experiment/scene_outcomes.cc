@@ -8,7 +8,7 @@
 namespace hrrp {
 
 SceneOutcomes::SceneOutcomes(const std::vector<std::string>& known_classes, const Dataset& data,
-                             std::span<const Finding> findings)
+                             std::span<const RowPrediction> predictions)
     : scenes_(data.rows()) {
   require(data.has_true_targets || data.labels.any(),
           "the scenes have no true targets (target_row, target_label, target_box) or labels");
@@ -19,9 +19,9 @@ SceneOutcomes::SceneOutcomes(const std::vector<std::string>& known_classes, cons
       if (data.labels.name_at(row).empty()) continue;
       truth.push_back({row, data.labels.name_at(row), 0, 0, HUGE_VAL, HUGE_VAL});
     }
-    const auto lines = std::ranges::equal_range(findings, row, {}, &Finding::row);
+    const auto lines = std::ranges::equal_range(predictions, row, {}, &RowPrediction::row);
     std::vector<metrics::Position> positions;
-    for (const Finding& line : lines) {
+    for (const RowPrediction& line : lines) {
       if (line.is_scored())
         positions.push_back(data.has_true_targets ? metrics::Position{line.range_m, line.cross_range_m}
                                                   : metrics::Position{0, 0});
@@ -34,7 +34,7 @@ SceneOutcomes::SceneOutcomes(const std::vector<std::string>& known_classes, cons
                                         .right_counts = truth.size() == positions.size() ? 1U : 0U};
     const auto is_known = [&](const TrueTarget& target) { return std::ranges::count(known_classes, target.label) > 0; };
     for (const auto& [i, j] : pairs) {
-      const Finding& found = lines[static_cast<std::ptrdiff_t>(j)];
+      const RowPrediction& found = lines[static_cast<std::ptrdiff_t>(j)];
       const bool same_class = known_classes[found.nearest] == truth[i].label;
       tally.right_nearest += same_class ? 1 : 0;
       tally.right += (found.verdict == Verdict::unknown ? !is_known(truth[i]) : same_class) ? 1 : 0;

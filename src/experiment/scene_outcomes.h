@@ -27,7 +27,8 @@ struct SceneTally {
 class SceneOutcomes {
  public:
   /// A data set with labels and no true targets has one target a row, which any place matches.
-  SceneOutcomes(const std::vector<std::string>& known_classes, const Dataset& data, std::span<const Finding> findings);
+  SceneOutcomes(const std::vector<std::string>& known_classes, const Dataset& data,
+                std::span<const RowPrediction> predictions);
 
   const std::vector<std::string>& unknown_classes() const { return unknown_.names(); }
   SceneTally tally(std::span<const size_t> rows) const;

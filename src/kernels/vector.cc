@@ -89,7 +89,7 @@ void add_scaled(ConstFloats x, float factor, Floats y) {
   });
 }
 
-void compress(Floats x, float floor, int doublings) {
+void compress(Floats x, float floor, int log2_exponent) {
   for_each_block(0, x.size(), [=](auto d, size_t i) HWY_ATTR {
     auto value = hn::LoadU(d, &x[i]);
     int done = 0;
@@ -97,8 +97,8 @@ void compress(Floats x, float floor, int doublings) {
       value = hn::Max(hn::Mul(hn::Sub(value, hn::Set(d, floor)), hn::Add(value, hn::Set(d, floor))), hn::Zero(d));
       done = 1;
     }
-    for (; done > doublings; --done) value = hn::Sqrt(value);
-    for (; done < doublings; ++done) value = hn::Mul(value, value);
+    for (; done > log2_exponent; --done) value = hn::Sqrt(value);
+    for (; done < log2_exponent; ++done) value = hn::Mul(value, value);
     hn::StoreU(value, d, &x[i]);
   });
 }
@@ -160,7 +160,7 @@ float squared_distance(ConstFloats x, ConstFloats y) { return HWY_DYNAMIC_DISPAT
 float finite_maximum(ConstFloats x) { return HWY_DYNAMIC_DISPATCH(finite_maximum)(x); }
 void scale(ConstFloats x, float factor, Floats y, float offset) { HWY_DYNAMIC_DISPATCH(scale)(x, factor, y, offset); }
 void add_scaled(ConstFloats x, float factor, Floats y) { HWY_DYNAMIC_DISPATCH(add_scaled)(x, factor, y); }
-void compress(Floats x, float floor, int doublings) { HWY_DYNAMIC_DISPATCH(compress)(x, floor, doublings); }
+void compress(Floats x, float floor, int log2_exponent) { HWY_DYNAMIC_DISPATCH(compress)(x, floor, log2_exponent); }
 
 Tally tally_up_to(ConstFloats x, float limit) { return HWY_DYNAMIC_DISPATCH(tally_up_to)(x, limit); }
 

@@ -35,9 +35,9 @@ void add_scaled(ConstFloats x, float factor, Floats y);
 /// Divides by the l2 norm, unless that is zero.
 void normalize(Floats x);
 
-/// x = max(x^2 - floor^2, 0)^(2^doublings / 2): the floor is removed in power, then amplitudes are raised to
-/// 2^doublings. Square roots and squares are exact, so every target gives the same result.
-void compress(Floats x, float floor, int doublings);
+/// x = max(x^2 - floor^2, 0)^(2^log2_exponent / 2): the floor is removed in power, then amplitudes are raised to
+/// 2^log2_exponent. Square roots and squares are exact, so every target gives the same result.
+void compress(Floats x, float floor, int log2_exponent);
 
 /// The gradient before a leaky ReLU, from its output and the gradient after it.
 void activation_gradient(ConstFloats output, ConstFloats after, float leak, Floats before);

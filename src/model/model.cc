@@ -7,7 +7,7 @@
 
 namespace hrrp {
 
-std::vector<std::string> BankOrigin::hashes_of(const Labels& groups) {
+std::vector<std::string> ReferenceOrigin::hashes_of(const Labels& groups) {
   std::vector<std::string> hashes;
   for (const std::string& name : groups.names()) {
     hashes.push_back(fmt::format("{:016x}", fingerprint(std::as_bytes(std::span(Path(name).filename().native())))));
@@ -17,21 +17,21 @@ std::vector<std::string> BankOrigin::hashes_of(const Labels& groups) {
 }
 
 void TrainedModel::require_profiles() const {
-  require(detector != nullptr, "this model separates the targets of monopulse scenes, and takes no plain profile");
+  require(recognizer != nullptr, "this model separates the targets of monopulse scenes, and takes no plain profile");
 }
 
 void TrainedModel::require_scenes() const {
-  require(scene_detector != nullptr, "this model takes one target a profile, and no monopulse scene");
+  require(scene_recognizer != nullptr, "this model takes one target a profile, and no monopulse scene");
 }
 
 size_t TrainedModel::memory_bytes() const {
   const size_t beside =
-      3 * bank.size() * sizeof(size_t) + calibration.scores.size() * (sizeof(double) + sizeof(size_t));
-  return beside + (detector ? detector->memory_bytes() : scene_detector->memory_bytes());
+      3 * references.size() * sizeof(size_t) + calibration.scores.size() * (sizeof(double) + sizeof(size_t));
+  return beside + (recognizer ? recognizer->memory_bytes() : scene_recognizer->memory_bytes());
 }
 
-std::string_view TrainedModel::bank_contents() const {
-  return detector ? detector->bank_contents() : scene_detector->bank_contents();
+std::string_view TrainedModel::reference_contents() const {
+  return recognizer ? recognizer->reference_contents() : scene_recognizer->reference_contents();
 }
 
 }  // namespace hrrp

@@ -10,41 +10,41 @@
 
 namespace hrrp {
 
-class SceneDetector;
+class SceneRecognizer;
 
-/// Where each row of a model's bank came from.
-struct BankOrigin {
+/// Where each row of a model's reference set came from.
+struct ReferenceOrigin {
   std::vector<std::string> file_names;  ///< Never absolute paths.
   std::vector<size_t> files;
   std::vector<size_t> rows;
   std::vector<size_t> classes;
-  /// The median distance from a training row to the nearest other row of the bank.
+  /// The median distance from a training row to the nearest other row of the reference set.
   double spacing = 0;
   /// Of the training recordings, as hashes, since their names may be paths.
   std::vector<std::string> groups;
 
-  RowPrints prints;  ///< In place of the rows, for a model with no bank.
+  RowHashes hashes;  ///< In place of the rows, for a model with no reference set.
 
   static std::vector<std::string> hashes_of(const Labels& groups);
 
   size_t size() const { return rows.size(); }
 };
 
-/// All that a prediction needs, and where it came from. Copies share the detector.
+/// All that a prediction needs, and where it came from. Copies share the recognizer.
 struct TrainedModel {
   std::string recipe;
   std::vector<std::string> classes;
   DataFormat format;
-  Traits traits;
+  DataStatistics statistics;
 
   /// One of the two: for one target a profile, or for several.
-  std::shared_ptr<const Detector> detector;
-  std::shared_ptr<const SceneDetector> scene_detector;
+  std::shared_ptr<const Recognizer> recognizer;
+  std::shared_ptr<const SceneRecognizer> scene_recognizer;
   Calibration calibration;  ///< Empty for a recipe that rejects nothing.
   double reject_rate = 0;
   /// False where the training profiles themselves look like noise, so that the look says nothing.
   bool rejects_noise = false;
-  BankOrigin bank;
+  ReferenceOrigin references;
 
   std::vector<size_t> class_rows;
   std::vector<std::string> findings;
@@ -58,7 +58,7 @@ struct TrainedModel {
 
   size_t memory_bytes() const;
   /// What it holds of each training row: "profiles", "features", or nothing.
-  std::string_view bank_contents() const;
+  std::string_view reference_contents() const;
   bool can_reject() const { return !calibration.scores.empty(); }
 };
 

@@ -30,25 +30,25 @@ DataFormat load_format(const BundleReader& bundle) {
   return format;
 }
 
-void save_bank(const BankOrigin& bank, const BundleWriter& bundle) {
-  bundle.texts("file_names", bank.file_names);
-  bundle.number("spacing", bank.spacing);
-  bundle.texts("groups", bank.groups);
-  bundle.numbers("prints", bank.prints.lowest);
-  bundle.indices("files", bank.files);
-  bundle.indices("rows", bank.rows);
-  bundle.indices("classes", bank.classes);
+void save_references(const ReferenceOrigin& references, const BundleWriter& bundle) {
+  bundle.texts("file_names", references.file_names);
+  bundle.number("spacing", references.spacing);
+  bundle.texts("groups", references.groups);
+  bundle.numbers("prints", references.hashes.lowest);
+  bundle.indices("files", references.files);
+  bundle.indices("rows", references.rows);
+  bundle.indices("classes", references.classes);
 }
 
-BankOrigin load_bank(const BundleReader& bundle, size_t classes) {
-  BankOrigin bank{.file_names = bundle.texts("file_names"),
-                  .rows = bundle.indices("rows", BundleReader::kAny, kMaxRows),
-                  .spacing = bundle.number("spacing"),
-                  .groups = bundle.texts("groups"),
-                  .prints = {bundle.numbers("prints")}};
-  bank.files = bundle.indices("files", bank.size(), bank.file_names.size());
-  bank.classes = bundle.indices("classes", bank.size(), classes);
-  return bank;
+ReferenceOrigin load_references(const BundleReader& bundle, size_t classes) {
+  ReferenceOrigin references{.file_names = bundle.texts("file_names"),
+                             .rows = bundle.indices("rows", BundleReader::kAny, kMaxRows),
+                             .spacing = bundle.number("spacing"),
+                             .groups = bundle.texts("groups"),
+                             .hashes = {bundle.numbers("prints")}};
+  references.files = bundle.indices("files", references.size(), references.file_names.size());
+  references.classes = bundle.indices("classes", references.size(), classes);
+  return references;
 }
 
 BundleWriter bundle_of(const TrainedModel& model) {
@@ -81,12 +81,12 @@ void save_model(const TrainedModel& model, const BundleWriter& bundle) {
   bundle.texts("origin/findings", model.findings);
   bundle.indices("origin/class_rows", model.class_rows);
   save_format(model.format, bundle.section("data"));
-  bundle.numbers("data/contrast", model.traits.contrast);
-  bundle.number("data/spread_m", model.traits.spread_m);
-  if (model.traits.phase) bundle.number("data/phase", *model.traits.phase);
-  save_bank(model.bank, bundle.section("bank"));
+  bundle.numbers("data/contrast", model.statistics.contrast);
+  bundle.number("data/spread_m", model.statistics.spread_m);
+  if (model.statistics.phase) bundle.number("data/phase", *model.statistics.phase);
+  save_references(model.references, bundle.section("bank"));
   if (model.can_reject()) model.calibration.save(bundle.section("calibration"));
-  save_detector(model, bundle.section("detector"));
+  save_recognizer(model, bundle.section("detector"));
 }
 
 TrainedModel load_model(const BundleReader& bundle) {
@@ -102,13 +102,14 @@ TrainedModel load_model(const BundleReader& bundle) {
   require(model.classes.size() >= 2 && model.classes.size() <= kMaxClasses, "it has {} classes", model.classes.size());
   require(model.reject_rate >= 0 && model.reject_rate < 1, "it has a reject rate of {}", model.reject_rate);
   model.class_rows = bundle.indices("origin/class_rows", model.classes.size(), kMaxRows);
-  std::ranges::copy(bundle.numbers("data/contrast", model.traits.contrast.size()), model.traits.contrast.begin());
-  model.traits.spread_m = bundle.number("data/spread_m");
-  if (bundle.has("data/phase")) model.traits.phase = bundle.number("data/phase");
-  model.bank = load_bank(bundle.section("bank"), model.classes.size());
+  std::ranges::copy(bundle.numbers("data/contrast", model.statistics.contrast.size()),
+                    model.statistics.contrast.begin());
+  model.statistics.spread_m = bundle.number("data/spread_m");
+  if (bundle.has("data/phase")) model.statistics.phase = bundle.number("data/phase");
+  model.references = load_references(bundle.section("bank"), model.classes.size());
   if (bundle.has("calibration")) model.calibration = Calibration::load(bundle.section("calibration"));
-  load_detector(bundle.section("detector"), model);
-  require(model.can_reject() || !model.detector, "it has no calibration");
+  load_recognizer(bundle.section("detector"), model);
+  require(model.can_reject() || !model.recognizer, "it has no calibration");
   return model;
 }
 

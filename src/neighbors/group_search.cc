@@ -117,7 +117,8 @@ void GroupSearch::rank_survivors(size_t query, size_t leaf, const kernels::LeafP
     const auto point = static_cast<size_t>(std::countr_zero(bits));
     if (leaf * kLeafSize + point >= index_.rows_.size()) break;
     const size_t row = index_.rows_[leaf * kLeafSize + point];
-    if (!exclusion_.query_tags.empty() && exclusion_.bank_tags[row] == exclusion_.query_tags[members_[query]]) continue;
+    if (!exclusion_.query_tags.empty() && exclusion_.reference_tags[row] == exclusion_.query_tags[members_[query]])
+      continue;
     closeness[count] = probe.closeness[point];
     rows[count++] = row;
   }
@@ -132,7 +133,7 @@ void GroupSearch::rank_survivors(size_t query, size_t leaf, const kernels::LeafP
 }
 
 void GroupSearch::offer(size_t query, size_t row) {
-  const Neighbor candidate{kernels::squared_distance(scratch_.gathered[query], index_.bank_[row]),
+  const Neighbor candidate{kernels::squared_distance(scratch_.gathered[query], index_.references_[row]),
                            static_cast<std::uint32_t>(row)};
   const std::span<Neighbor> best = found_[members_[query]];
   if (!(candidate < best.back())) return;

@@ -66,23 +66,24 @@ void order_by_home(std::span<const size_t> homes, std::vector<size_t>& order) {
 
 }  // namespace
 
-NeighborIndex::NeighborIndex(Matrix bank) : bank_(std::move(bank)), stages_(stages_for(bank_.columns())) {
-  const size_t columns = bank_.columns();
-  require(!bank_.empty() && columns > 0 && bank_.rows() <= kMaxRows, "cannot index {} rows of {} values", bank_.rows(),
-          columns);
-  require_measurable(bank_, "bank");
-  rows_ = all_rows(bank_.rows());
-  const Matrix sample = gather(bank_, evenly_spaced(rows_, kAxesSample));
+NeighborIndex::NeighborIndex(Matrix references)
+    : references_(std::move(references)), stages_(stages_for(references_.columns())) {
+  const size_t columns = references_.columns();
+  require(!references_.empty() && columns > 0 && references_.rows() <= kMaxRows, "cannot index {} rows of {} values",
+          references_.rows(), columns);
+  require_measurable(references_, "bank");
+  rows_ = all_rows(references_.rows());
+  const Matrix sample = gather(references_, evenly_spaced(rows_, kAxesSample));
   mean_ = mean_row(sample);
-  if (columns <= kMostRotatedColumns && bank_.rows() >= 8 * columns) axes_ = principal_axes(sample).axes;
+  if (columns <= kMostRotatedColumns && references_.rows() >= 8 * columns) axes_ = principal_axes(sample).axes;
   margin_ = rounding_margin(columns, !axes_.empty());
 
-  Matrix leading(bank_.rows(), std::min(kTreeAxes, columns));
-  parallel_chunks(bank_.rows(), 192, [&](size_t begin, size_t end) {
+  Matrix leading(references_.rows(), std::min(kTreeAxes, columns));
+  parallel_chunks(references_.rows(), 192, [&](size_t begin, size_t end) {
     thread_local Matrix centred;
-    rotate(bank_.slice(begin, end), leading.slice(begin, end), centred);
+    rotate(references_.slice(begin, end), leading.slice(begin, end), centred);
   });
-  const size_t leaves = chunk_count(bank_.rows(), kLeafSize);
+  const size_t leaves = chunk_count(references_.rows(), kLeafSize);
   splits_.resize(leaves);
   split(leading, 0, leaves);
   leaves_.resize(leaves, (1 + columns + stages_.size()) * kLeafSize);
@@ -93,7 +94,9 @@ NeighborIndex::NeighborIndex(Matrix bank) : bank_(std::move(bank)), stages_(stag
   });
 }
 
-size_t NeighborIndex::memory_bytes() const { return (bank_.values().size() + leaves_.values().size()) * sizeof(float); }
+size_t NeighborIndex::memory_bytes() const {
+  return (references_.values().size() + leaves_.values().size()) * sizeof(float);
+}
 
 // Gives as many leading coordinates as `rotated` has columns.
 void NeighborIndex::rotate(ConstView rows, View rotated, Matrix& centred) const {
@@ -139,11 +142,11 @@ void NeighborIndex::fill_leaf(size_t leaf) {
   thread_local Matrix points;
   thread_local Scratch scratch;
   // The last leaf is filled up with copies of its last row, which the search passes over.
-  points.resize(kLeafSize, bank_.columns());
+  points.resize(kLeafSize, references_.columns());
   for (size_t i = 0; i < kLeafSize; ++i) {
-    std::ranges::copy(bank_[rows_[std::min(leaf * kLeafSize + i, rows_.size() - 1)]], points[i].begin());
+    std::ranges::copy(references_[rows_[std::min(leaf * kLeafSize + i, rows_.size() - 1)]], points[i].begin());
   }
-  scratch.rotated.resize(kLeafSize, bank_.columns());
+  scratch.rotated.resize(kLeafSize, references_.columns());
   rotate(points, scratch.rotated, scratch.centred);
   scratch.steps.resize(kLeafSize, leaves_.columns() / kLeafSize);
   for (size_t i = 0; i < kLeafSize; ++i) {
@@ -188,9 +191,9 @@ void NeighborIndex::search(ConstView queries, size_t k, Exclusion exclusion, std
 }
 
 std::vector<Neighbor> NeighborIndex::search(ConstView queries, size_t k, Exclusion exclusion) const {
-  require(queries.columns() == bank_.columns(), "the queries have {} values a row, and the bank has {}",
-          queries.columns(), bank_.columns());
-  require(k >= 1 && k <= bank_.rows(), "cannot find k = {} neighbours among n = {} rows", k, bank_.rows());
+  require(queries.columns() == references_.columns(), "the queries have {} values a row, and the bank has {}",
+          queries.columns(), references_.columns());
+  require(k >= 1 && k <= references_.rows(), "cannot find k = {} neighbours among n = {} rows", k, references_.rows());
   require_measurable(queries, "queries");
   std::vector<size_t> homes(queries.rows());
   parallel_chunks(queries.rows(), 8 * kGroupRows, [&](size_t begin, size_t end) {
@@ -206,7 +209,7 @@ std::vector<Neighbor> NeighborIndex::search(ConstView queries, size_t k, Exclusi
     GroupSearch(*this, queries, members, exclusion, {found.data(), queries.rows(), k}, scratch).run();
   });
   require(std::ranges::all_of(found, [](const Neighbor& neighbor) { return std::isfinite(neighbor.distance); }),
-          "cannot find k = {} neighbours among n = {} rows once a row's own are left out", k, bank_.rows());
+          "cannot find k = {} neighbours among n = {} rows once a row's own are left out", k, references_.rows());
   return found;
 }
 

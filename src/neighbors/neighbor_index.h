@@ -16,21 +16,22 @@ struct Neighbor {
   auto operator<=>(const Neighbor&) const = default;
 };
 
-/// Bank rows that a query must not find: those whose tag is the query's. Without tags nothing is left out.
+/// Reference rows that a query must not find: those whose tag is the query's. Without tags nothing is left out.
 struct Exclusion {
-  std::span<const size_t> bank_tags;
+  std::span<const size_t> reference_tags;
   std::span<const size_t> query_tags;
 
   /// For a run of the queries.
   Exclusion slice(size_t begin, size_t end) const {
-    return query_tags.empty() ? *this : Exclusion{bank_tags, query_tags.subspan(begin, end - begin)};
+    return query_tags.empty() ? *this : Exclusion{reference_tags, query_tags.subspan(begin, end - begin)};
   }
 };
 
 /// Exact k-nearest-neighbour search, ordered by distance and then by row. Safe to share between threads.
 ///
-/// The bank is rotated to its principal axes and cut into leaves by a kd-tree. Bounds in those coordinates, with a
-/// margin for rounding, only rule rows out; the rest are ranked by their differences in the original coordinates.
+/// The reference set is rotated to its principal axes and cut into leaves by a kd-tree. Bounds in those coordinates,
+/// with a margin for rounding, only rule rows out; the rest are ranked by their differences in the original
+/// coordinates.
 class NeighborIndex {
  public:
   struct Scratch {
@@ -51,12 +52,13 @@ class NeighborIndex {
     std::vector<size_t> probing;
   };
 
-  explicit NeighborIndex(Matrix bank);
+  explicit NeighborIndex(Matrix references);
 
-  const Matrix& bank() const { return bank_; }
+  const Matrix& references() const { return references_; }
   size_t memory_bytes() const;
 
-  /// k neighbours for each query, on all threads. Throws if the bank has too few rows or a query is not finite.
+  /// k neighbours for each query, on all threads. Throws if the reference set has too few rows or a query is not
+  /// finite.
   std::vector<Neighbor> search(ConstView queries, size_t k, Exclusion exclusion = {}) const;
   /// The same on the calling thread, for finite queries. Allocates only while `scratch` grows. Where there are too
   /// few rows, the list ends with neighbours at an infinite distance.
@@ -77,12 +79,12 @@ class NeighborIndex {
   size_t home_leaf(std::span<const float> rotated) const;
   void find_homes(ConstView queries, std::span<size_t> homes, Scratch& scratch) const;
 
-  Matrix bank_;
+  Matrix references_;
   Matrix mean_;
   Matrix axes_;  // Empty where rotating would cost more than it saves.
   std::vector<size_t> stages_;
   float margin_ = 0;
-  std::vector<size_t> rows_;   // The bank's rows, leaf by leaf.
+  std::vector<size_t> rows_;   // The reference set's rows, leaf by leaf.
   std::vector<Split> splits_;  // splits_[i] divides leaf i - 1 from leaf i.
   Matrix leaves_;
   Matrix box_low_;

@@ -37,7 +37,7 @@ nn::Classifier train_augmented_network(const AugmentedTraining& training, Random
     thread_local Preprocessor::Scratch scratch;
     amplitudes.resize(geometry.size());
     const bool made_up = draws.chance(kMadeUpShare);
-    (made_up ? deform : nudge)(data.amplitudes[row], geometry, draws, amplitudes);
+    (made_up ? make_outlier : perturb)(data.amplitudes[row], geometry, draws, amplitudes);
     if (training.noise_floor) {
       add_speckle(amplitudes, draws);
       if (draws.chance(0.5)) add_random_noise(amplitudes, draws);

@@ -13,7 +13,7 @@
 namespace hrrp {
 namespace {
 
-constexpr size_t kBankSample = 4096;
+constexpr size_t kReferenceSample = 4096;
 constexpr size_t kQuerySample = 768;
 constexpr size_t kShifts = 4;
 
@@ -21,7 +21,7 @@ constexpr size_t kShifts = 4;
 // gain.
 double merit(const Matching& matching) {
   const double shortfall = 2 - matching.against_made_up - matching.against_left_out;
-  return -shortfall * (1 + 0.02 * std::abs(matching.preprocessing.doublings));
+  return -shortfall * (1 + 0.02 * std::abs(matching.preprocessing.log2_exponent));
 }
 
 // The rows that every candidate is tried on.
@@ -31,17 +31,18 @@ class Trial {
       : geometry_(data.format.geometry),
         noise_floor_(noise_floor),
         ks_(k ? std::vector{*k} : std::vector<size_t>{1, 2, 4, 8, 16, ProfileMatcher::kShortlist}) {
-    const std::vector<size_t> bank = bank_rows_for(data.labels, std::max(kBankSample, 4 * data.labels.names().size()));
-    const std::vector<size_t> queries = evenly_spaced(bank, kQuerySample);
-    bank_ = gather(data.amplitudes, bank);
-    bank_blocks_ = gather(blocks.of_row, bank);
-    bank_classes_ = gather(data.labels.codes(), bank);
+    const std::vector<size_t> references =
+        reference_rows_for(data.labels, std::max(kReferenceSample, 4 * data.labels.names().size()));
+    const std::vector<size_t> queries = evenly_spaced(references, kQuerySample);
+    references_ = gather(data.amplitudes, references);
+    reference_blocks_ = gather(blocks.of_row, references);
+    reference_classes_ = gather(data.labels.codes(), references);
     known_ = gather(data.amplitudes, queries);
     query_blocks_ = gather(blocks.of_row, queries);
     query_classes_ = gather(data.labels.codes(), queries);
     made_up_ = known_;
     for (size_t row = 0; row < known_.rows(); ++row) {
-      deform(known_[row], geometry_, random, made_up_[row]);
+      make_outlier(known_[row], geometry_, random, made_up_[row]);
       if (!noise_floor || row % 2 == 0) continue;
       Random same = random;
       add_random_noise(known_[row], same);
@@ -52,17 +53,17 @@ class Trial {
   // The candidate with its best k and its AUROCs.
   Matching judge(Matching candidate) const {
     const Preprocessor preprocessor(geometry_, candidate.preprocessing);
-    const ProfileMatcher matcher(preprocessor.apply(bank_), geometry_, candidate.shifts);
-    const std::array sets{match(preprocessor, matcher, known_, {bank_blocks_, query_blocks_}),
-                          match(preprocessor, matcher, made_up_, {bank_blocks_, query_blocks_}),
-                          match(preprocessor, matcher, known_, {bank_classes_, query_classes_})};
+    const ProfileMatcher matcher(preprocessor.apply(references_), geometry_, candidate.shifts);
+    const std::array sets{match(preprocessor, matcher, known_, {reference_blocks_, query_blocks_}),
+                          match(preprocessor, matcher, made_up_, {reference_blocks_, query_blocks_}),
+                          match(preprocessor, matcher, known_, {reference_classes_, query_classes_})};
     Matching best;
     for (const size_t k : ks_) {
-      const Trend trend(sets[0].distances(k), sets[0].conditions, noise_floor_);
-      const std::vector<double> known = sets[0].scores(k, trend);
+      const ScoreNormalization normalization(sets[0].distances(k), sets[0].covariates, noise_floor_);
+      const std::vector<double> known = sets[0].scores(k, normalization);
       candidate.k = k;
-      candidate.against_made_up = metrics::auroc(known, sets[1].scores(k, trend));
-      candidate.against_left_out = metrics::auroc(known, sets[2].scores(k, trend));
+      candidate.against_made_up = metrics::auroc(known, sets[1].scores(k, normalization));
+      candidate.against_left_out = metrics::auroc(known, sets[2].scores(k, normalization));
       if (k == ks_.front() || merit(candidate) > merit(best)) best = candidate;
     }
     return best;
@@ -70,19 +71,20 @@ class Trial {
 
  private:
   struct Matched {
-    std::vector<Conditions> conditions;
+    std::vector<Covariates> covariates;
     std::vector<Neighbor> matches;
 
     std::vector<double> distances(size_t k) const {
-      std::vector<double> result(conditions.size());
+      std::vector<double> result(covariates.size());
       for (size_t row = 0; row < result.size(); ++row) {
         result[row] = log_distance(std::span(matches).subspan(row * ProfileMatcher::kShortlist), k);
       }
       return result;
     }
-    std::vector<double> scores(size_t k, const Trend& trend) const {
+    std::vector<double> scores(size_t k, const ScoreNormalization& normalization) const {
       std::vector<double> result = distances(k);
-      for (size_t row = 0; row < result.size(); ++row) result[row] = trend.standardize(result[row], conditions[row]);
+      for (size_t row = 0; row < result.size(); ++row)
+        result[row] = normalization.standardize(result[row], covariates[row]);
       return result;
     }
   };
@@ -94,7 +96,7 @@ class Trial {
     Preprocessor::Scratch scratch;
     for (size_t row = 0; row < amplitudes.rows(); ++row) {
       const float noise = preprocessor.apply(amplitudes[row], profiles[row], scratch);
-      matched.conditions.push_back(Conditions::of(profiles[row], noise));
+      matched.covariates.push_back(Covariates::of(profiles[row], noise));
     }
     matched.matches = matcher.match(profiles, exclusion);
     return matched;
@@ -103,23 +105,23 @@ class Trial {
   Geometry geometry_;
   bool noise_floor_;
   std::vector<size_t> ks_;
-  Matrix bank_;
+  Matrix references_;
   Matrix known_;
   Matrix made_up_;
-  std::vector<size_t> bank_blocks_;
-  std::vector<size_t> bank_classes_;
+  std::vector<size_t> reference_blocks_;
+  std::vector<size_t> reference_classes_;
   std::vector<size_t> query_blocks_;
   std::vector<size_t> query_classes_;
 };
 
 // A floor of noise is always removed. Left in, it wins on held-out rows, whose neighbours are as noisy as they are,
-// and then fails on a recording that is cleaner than the bank.
+// and then fails on a recording that is cleaner than the reference set.
 std::vector<Matching> main_candidates(bool noise_floor) {
   std::vector<Matching> candidates;
   for (const bool aligns : {false, true}) {
-    for (int doublings = -2; doublings <= 2; ++doublings) {
+    for (int log2_exponent = -2; log2_exponent <= 2; ++log2_exponent) {
       candidates.push_back(
-          {{aligns ? Alignment::echo : Alignment::none, noise_floor, doublings, true}, aligns ? kShifts : 0});
+          {{aligns ? Alignment::echo : Alignment::none, noise_floor, log2_exponent, true}, aligns ? kShifts : 0});
     }
   }
   return candidates;

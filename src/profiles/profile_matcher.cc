@@ -14,7 +14,7 @@ namespace {
 
 constexpr size_t kSketchSize = 48;
 constexpr size_t kFinalists = 8;
-constexpr size_t kLikenesses = 4;
+constexpr size_t kTemplates = 4;
 constexpr double kStretch = 0.02;
 
 // A cyclic Gaussian blur of each row.
@@ -113,9 +113,9 @@ void ProfileMatcher::improve(Fit& fit, size_t look, size_t first_shift, size_t l
   if (distance < fit.match.distance) fit = {{distance, fit.match.row}, look, shift};
 }
 
-void ProfileMatcher::draw_likenesses(std::span<const Fit> fits, Scratch& scratch, std::span<float> likenesses) const {
+void ProfileMatcher::draw_templates(std::span<const Fit> fits, Scratch& scratch, std::span<float> templates) const {
   const size_t size = geometry_.size();
-  std::ranges::fill(likenesses, 0.0F);
+  std::ranges::fill(templates, 0.0F);
   scratch.moved.resize(2, size);
   for (const Fit& fit : fits) {
     const std::span<const float> profile = profiles_[fit.match.row];
@@ -123,13 +123,13 @@ void ProfileMatcher::draw_likenesses(std::span<const Fit> fits, Scratch& scratch
     std::ranges::rotate_copy(profile, profile.begin() + static_cast<std::ptrdiff_t>(moved), scratch.moved[0].begin());
     if (fit.look > 0) looks_[fit.look].back.apply(scratch.moved[0], scratch.moved[1]);
     const std::span<const float> fitted = scratch.moved[fit.look > 0 ? 1 : 0];
-    if (&fit == fits.data()) std::ranges::copy(fitted, likenesses.begin());
-    kernels::add_scaled(fitted, 1 / static_cast<float>(fits.size()), likenesses.last(size));
+    if (&fit == fits.data()) std::ranges::copy(fitted, templates.begin());
+    kernels::add_scaled(fitted, 1 / static_cast<float>(fits.size()), templates.last(size));
   }
 }
 
 void ProfileMatcher::rank(std::span<const float> query, std::span<Neighbor> shortlist, Scratch& scratch,
-                          std::span<float> likenesses) const {
+                          std::span<float> templates) const {
   take_looks(query, scratch);
   scratch.dots.resize(2 * shifts_ + 1);
   std::array<Fit, kShortlist> all{};
@@ -149,18 +149,18 @@ void ProfileMatcher::rank(std::span<const float> query, std::span<Neighbor> shor
   }
   std::ranges::sort(finalists, {}, &Fit::match);
   std::ranges::transform(fits, shortlist.begin(), &Fit::match);
-  if (!likenesses.empty()) draw_likenesses(fits.first(std::min(count, kLikenesses)), scratch, likenesses);
+  if (!templates.empty()) draw_templates(fits.first(std::min(count, kTemplates)), scratch, templates);
 }
 
 void ProfileMatcher::match(ConstView queries, Exclusion exclusion, std::span<Neighbor> matches, Scratch& scratch,
-                           View likenesses) const {
+                           View templates) const {
   scratch.sketches.resize(queries.rows(), sketching_.columns());
   kernels::multiply(queries, sketching_, scratch.sketches);
   index_.search(scratch.sketches, kShortlist, exclusion, matches, scratch.search);
   // In the search's order, neighbouring queries share most of their shortlists, which are then in the cache.
   for (const size_t row : scratch.search.order) {
     rank(queries[row], matches.subspan(row * kShortlist, kShortlist), scratch,
-         likenesses.empty() ? std::span<float>() : likenesses[row]);
+         templates.empty() ? std::span<float>() : templates[row]);
   }
 }
 

@@ -35,10 +35,11 @@ class ProfileMatcher {
 
   size_t memory_bytes() const { return profiles_.values().size_bytes() + index_.memory_bytes(); }
 
-  /// `kShortlist` matches a query, nearest first, on the calling thread; any beyond the bank are infinitely far.
-  /// A row of `likenesses`, if given, gets the best match and then the mean of the best four, each fitted to the query.
+  /// `kShortlist` matches a query, nearest first, on the calling thread; any beyond the reference set are infinitely
+  /// far. A row of `templates`, if given, gets the best match and then the mean of the best four, each fitted to the
+  /// query.
   void match(ConstView queries, Exclusion exclusion, std::span<Neighbor> matches, Scratch& scratch,
-             View likenesses = {}) const;
+             View templates = {}) const;
   /// On all threads.
   std::vector<Neighbor> match(ConstView queries, Exclusion exclusion = {}) const;
 
@@ -59,8 +60,8 @@ class ProfileMatcher {
   void take_looks(std::span<const float> query, Scratch& scratch) const;
   void improve(Fit& fit, size_t look, size_t first_shift, size_t last_shift, Scratch& scratch) const;
   void rank(std::span<const float> query, std::span<Neighbor> shortlist, Scratch& scratch,
-            std::span<float> likenesses) const;
-  void draw_likenesses(std::span<const Fit> fits, Scratch& scratch, std::span<float> likenesses) const;
+            std::span<float> templates) const;
+  void draw_templates(std::span<const Fit> fits, Scratch& scratch, std::span<float> templates) const;
 
   Matrix profiles_;
   Geometry geometry_;

@@ -16,16 +16,16 @@
 namespace hrrp {
 
 /// From the amplitudes of one target to its class and its score. Immutable, and safe to share between threads.
-class Detector {
+class Recognizer {
  public:
   struct Scratch {
     Preprocessor::Scratch preprocessing;
     nn::FrozenNetwork::Scratch network;
     Score::Scratch score;
     ProfileMatcher::Scratch matching;
-    Comparer::Scratch comparing;
+    ResidualNetwork::Scratch comparing;
     Matrix profiles;
-    Matrix likenesses;
+    Matrix templates;
     Matrix features;
     Matrix class_scores;
     Matrix votes;
@@ -33,23 +33,23 @@ class Detector {
     std::vector<std::array<double, 4>> views;
   };
 
-  virtual ~Detector() = default;
+  virtual ~Recognizer() = default;
 
   /// Takes valid profiles, on the calling thread. Allocates only while `scratch` grows.
   virtual void assess(ConstView amplitudes, Exclusion exclusion, std::span<Assessment> results,
                       Scratch& scratch) const = 0;
   /// The network's features of valid profiles.
   virtual Matrix embed(ConstView amplitudes) const = 0;
-  /// Those of the bank's rows, if it keeps them.
-  virtual ConstView bank_features() const = 0;
+  /// Those of the reference set's rows, if it keeps them.
+  virtual ConstView reference_features() const = 0;
   /// The profiles as the network gets them.
   virtual const Preprocessor& preprocessor() const = 0;
   virtual size_t memory_bytes() const = 0;
-  /// What its bank holds of each training row: "profiles", "features", or nothing.
-  virtual std::string_view bank_contents() const = 0;
-  /// Whether its assessments name the nearest rows of a bank.
+  /// What its reference set holds of each training row: "profiles", "features", or nothing.
+  virtual std::string_view reference_contents() const = 0;
+  /// Whether its assessments name the nearest rows of a reference set.
   virtual bool finds_neighbors() const { return true; }
-  /// The name that `load_detector` knows it by.
+  /// The name that `load_recognizer` knows it by.
   virtual std::string_view kind() const = 0;
   virtual void save(const BundleWriter& bundle) const = 0;
 
@@ -68,25 +68,25 @@ class Detector {
   static void run_network(const nn::Classifier& network, Scratch& scratch);
 };
 
-/// The sizes that a loaded detector must have.
-struct DetectorSizes {
+/// The sizes that a loaded recognizer must have.
+struct RecognizerSizes {
   Geometry geometry;
   size_t classes = 0;
-  size_t bank_rows = 0;
+  size_t reference_rows = 0;
 };
 
 /// What a recipe makes of the training data.
-struct FittedDetector {
-  std::shared_ptr<const Detector> detector;
+struct FittedRecognizer {
+  std::shared_ptr<const Recognizer> recognizer;
   Calibration calibration;
-  std::vector<size_t> bank_rows;      ///< The training rows in the bank, in its order.
-  std::vector<std::string> findings;  ///< What was chosen, and how it did, in plain lines.
+  std::vector<size_t> reference_rows;  ///< The training rows in the reference set, in its order.
+  std::vector<std::string> findings;   ///< What was chosen, and how it did, in plain lines.
 };
 
 void save_preprocessing(const Preprocessing& steps, const BundleWriter& bundle);
 Preprocessing load_preprocessing(const BundleReader& bundle);
 
 /// All rows, or `most` of them: small classes stay whole, and large ones are thinned evenly to one size.
-std::vector<size_t> bank_rows_for(const Labels& labels, std::optional<size_t> most);
+std::vector<size_t> reference_rows_for(const Labels& labels, std::optional<size_t> most);
 
 }  // namespace hrrp

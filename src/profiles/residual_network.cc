@@ -32,8 +32,8 @@ nn::Network comparing_network(nn::Extent input, Random& random) {
 
 }  // namespace
 
-void Comparer::draw(std::span<const float> profile, std::span<const float> likenesses, float noise_share,
-                    std::span<float> picture) const {
+void ResidualNetwork::draw(std::span<const float> profile, std::span<const float> templates, float noise_share,
+                           std::span<float> picture) const {
   const float level = kernels::sum(profile) / static_cast<float>(profile.size());
   const float noise = std::sqrt(noise_share);
   const auto profile_gain = static_cast<float>(profile_gain_);
@@ -42,15 +42,15 @@ void Comparer::draw(std::span<const float> profile, std::span<const float> liken
   for (size_t first = 0; first < profile.size(); first += geometry_.channels) {
     for (size_t i = first; i < first + geometry_.channels; ++i) {
       *next++ = profile_gain * (profile[i] - level);
-      *next++ = difference_gain * (profile[i] - likenesses[i]);
-      *next++ = difference_gain * (profile[i] - likenesses[profile.size() + i]);
+      *next++ = difference_gain * (profile[i] - templates[i]);
+      *next++ = difference_gain * (profile[i] - templates[profile.size() + i]);
     }
     *next++ = noise;
   }
 }
 
-void Comparer::add_examples(const Training& training, std::span<const size_t> places, size_t chunk, Random random,
-                            View pictures) const {
+void ResidualNetwork::add_examples(const Training& training, std::span<const size_t> places, size_t chunk,
+                                   Random random, View pictures) const {
   std::vector<size_t> rows;
   for (const size_t place : places) rows.push_back(training.rows[place]);
   Matrix profiles(rows.size(), geometry_.size());
@@ -58,8 +58,8 @@ void Comparer::add_examples(const Training& training, std::span<const size_t> pl
   std::vector<float> noise_shares;
   Preprocessor::Scratch preprocessing;
   for (size_t i = 0; i < rows.size(); ++i) {
-    (is_same_object(chunk) || is_left_out(chunk) ? nudge : deform)(training.amplitudes[places[i]], geometry_, random,
-                                                                   amplitudes);
+    (is_same_object(chunk) || is_left_out(chunk) ? perturb : make_outlier)(training.amplitudes[places[i]], geometry_,
+                                                                           random, amplitudes);
     if (training.noise_floor && random.chance(0.5)) add_random_noise(amplitudes, random);
     noise_shares.push_back(training.preprocessor.apply(amplitudes, profiles[i], preprocessing));
   }
@@ -70,13 +70,13 @@ void Comparer::add_examples(const Training& training, std::span<const size_t> pl
     return own;
   };
   std::vector<Neighbor> matches(rows.size() * ProfileMatcher::kShortlist);
-  Matrix likenesses(rows.size(), 2 * geometry_.size());
+  Matrix templates(rows.size(), 2 * geometry_.size());
   ProfileMatcher::Scratch matching;
-  training.matcher.match(profiles, {tags_of(training.bank_rows), tags_of(rows)}, matches, matching, likenesses);
-  for (size_t i = 0; i < rows.size(); ++i) draw(profiles[i], likenesses[i], noise_shares[i], pictures[i]);
+  training.matcher.match(profiles, {tags_of(training.reference_rows), tags_of(rows)}, matches, matching, templates);
+  for (size_t i = 0; i < rows.size(); ++i) draw(profiles[i], templates[i], noise_shares[i], pictures[i]);
 }
 
-Comparer::Comparer(const Training& training, const Random& random, Monitor& monitor)
+ResidualNetwork::ResidualNetwork(const Training& training, const Random& random, Monitor& monitor)
     : geometry_(training.preprocessor.geometry()) {
   // The pictures are held in memory, so long profiles get fewer.
   const size_t wanted = std::min({kMostExamples, 24 * training.rows.size(), kMostExamples * 1024 / extent().size()});
@@ -118,7 +118,7 @@ Comparer::Comparer(const Training& training, const Random& random, Monitor& moni
   network_ = trained.features.followed_by(trained.head);
 }
 
-Comparer::Comparer(const BundleReader& bundle, Geometry geometry)
+ResidualNetwork::ResidualNetwork(const BundleReader& bundle, Geometry geometry)
     : geometry_(geometry),
       profile_gain_(bundle.number("profile_gain")),
       difference_gain_(bundle.number("difference_gain")),
@@ -126,17 +126,17 @@ Comparer::Comparer(const BundleReader& bundle, Geometry geometry)
   require(network_.output_size() == 2, "its comparer has {} outputs", network_.output_size());
 }
 
-void Comparer::save(const BundleWriter& bundle) const {
+void ResidualNetwork::save(const BundleWriter& bundle) const {
   bundle.number("profile_gain", profile_gain_);
   bundle.number("difference_gain", difference_gain_);
   network_.save(bundle.section("network"));
 }
 
-double Comparer::score(std::span<const float> profile, std::span<const float> likenesses, float noise_share,
-                       Scratch& scratch) const {
+double ResidualNetwork::score(std::span<const float> profile, std::span<const float> templates, float noise_share,
+                              Scratch& scratch) const {
   scratch.pictures.resize(1, extent().size());
   scratch.outputs.resize(1, 2);
-  draw(profile, likenesses, noise_share, scratch.pictures[0]);
+  draw(profile, templates, noise_share, scratch.pictures[0]);
   network_.run(scratch.pictures, scratch.outputs, scratch.network);
   return scratch.outputs[0][1] - scratch.outputs[0][0];
 }

@@ -18,7 +18,7 @@ void require_listed(const std::string& name, const std::vector<std::string>& nam
 
 }  // namespace
 
-void TrainOptions::validate() const {
+void Options::validate() const {
   require_listed(recipe, recipe_names(), "recipe");
   if (!loss.empty()) require_listed(loss, nn::training_names(), "loss");
   if (!score.empty()) require_listed(score, score_names(), "score");
@@ -39,7 +39,7 @@ void TrainOptions::validate() const {
   require(max_bank.value_or(32) >= 32, "--max-bank is at least 32");
 }
 
-std::string TrainOptions::text() const {
+std::string Options::text() const {
   std::string text = fmt::format("--recipe {} --seed {}", recipe, seed);
   const auto add = [&](std::string_view name, const auto& value) {
     if (value) text += fmt::format(" --{} {}", name, *value);

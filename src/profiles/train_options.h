@@ -11,7 +11,7 @@ namespace hrrp {
 inline constexpr double kDefaultRejectRate = 0.05;
 
 /// Whatever is left empty is the recipe's own choice.
-struct TrainOptions {
+struct Options {
   std::string recipe = "auto";
   std::optional<double> reject_rate;
   std::optional<size_t> epochs;

@@ -15,16 +15,16 @@ constexpr size_t kShortlist = ProfileMatcher::kShortlist;
 
 std::string numbered(std::string_view name, size_t index) { return fmt::format("{}{}", name, index); }
 
-TwoViewDetector::Observer load_observer(const BundleReader& bundle, const DetectorSizes& sizes) {
-  TwoViewDetector::Observer observer{Preprocessor(sizes.geometry, load_preprocessing(bundle.section("preprocessing"))),
-                                     ProfileMatcher(bundle.section("matcher"), sizes.geometry, sizes.bank_rows),
-                                     bundle.count("k", 1, kShortlist),
-                                     bundle.indices("labels", sizes.bank_rows, sizes.classes)};
+TwoViewRecognizer::Observer load_observer(const BundleReader& bundle, const RecognizerSizes& sizes) {
+  TwoViewRecognizer::Observer observer{
+      Preprocessor(sizes.geometry, load_preprocessing(bundle.section("preprocessing"))),
+      ProfileMatcher(bundle.section("matcher"), sizes.geometry, sizes.reference_rows), bundle.count("k", 1, kShortlist),
+      bundle.indices("labels", sizes.reference_rows, sizes.classes)};
   if (bundle.has("comparer")) observer.comparer.emplace(bundle.section("comparer"), sizes.geometry);
   for (size_t index = 0; index < bundle.count("members", 1, 64); ++index) {
     const BundleReader member = bundle.section(numbered("member", index));
     nn::Classifier network = nn::Classifier::load(member.section("network"), sizes.geometry.size(), sizes.classes + 1);
-    NeighborIndex features(member.matrix("features", sizes.bank_rows, network.features.output_size()));
+    NeighborIndex features(member.matrix("features", sizes.reference_rows, network.features.output_size()));
     observer.members.push_back({std::move(network), std::move(features)});
   }
   return observer;
@@ -32,17 +32,17 @@ TwoViewDetector::Observer load_observer(const BundleReader& bundle, const Detect
 
 }  // namespace
 
-double TwoViewDetector::Fusion::score(const Views& views, const Conditions& conditions) const {
+double TwoViewRecognizer::Fusion::score(const Views& views, const Covariates& covariates) const {
   double sum = 0;
   for (size_t view = 0; view < views.size(); ++view) {
-    sum += weights[view] * trends[view].standardize(views[view], conditions);
+    sum += weights[view] * trends[view].standardize(views[view], covariates);
   }
   return sum;
 }
 
 // Each class gains by how much nearer its nearest match is than the farthest match of the shortlist.
-size_t TwoViewDetector::Fusion::classify(std::span<float> votes, std::span<const Neighbor> matches,
-                                         std::span<const size_t> labels) const {
+size_t TwoViewRecognizer::Fusion::classify(std::span<float> votes, std::span<const Neighbor> matches,
+                                           std::span<const size_t> labels) const {
   while (!matches.empty() && std::isinf(matches.back().distance)) matches = matches.first(matches.size() - 1);
   for (size_t i = 0; i < matches.size(); ++i) {
     const size_t label = labels[matches[i].row];
@@ -54,7 +54,7 @@ size_t TwoViewDetector::Fusion::classify(std::span<float> votes, std::span<const
   return argmax(votes);
 }
 
-TwoViewDetector::TwoViewDetector(const BundleReader& bundle, const DetectorSizes& sizes)
+TwoViewRecognizer::TwoViewRecognizer(const BundleReader& bundle, const RecognizerSizes& sizes)
     : observer_(load_observer(bundle, sizes)),
       fusion_{.profile_vote = bundle.number("profile_vote"),
               .allowances = bundle.numbers("allowances", sizes.classes)} {
@@ -64,7 +64,7 @@ TwoViewDetector::TwoViewDetector(const BundleReader& bundle, const DetectorSizes
   }
 }
 
-void TwoViewDetector::save(const BundleWriter& bundle) const {
+void TwoViewRecognizer::save(const BundleWriter& bundle) const {
   save_preprocessing(preprocessor().steps(), bundle.section("preprocessing"));
   observer_.matcher.save(bundle.section("matcher"));
   if (observer_.comparer) observer_.comparer->save(bundle.section("comparer"));
@@ -74,7 +74,7 @@ void TwoViewDetector::save(const BundleWriter& bundle) const {
   for (size_t index = 0; index < observer_.members.size(); ++index) {
     const BundleWriter member = bundle.section(numbered("member", index));
     observer_.members[index].network.save(member.section("network"));
-    member.matrix("features", observer_.members[index].features.bank());
+    member.matrix("features", observer_.members[index].features.references());
   }
   for (size_t view = 0; view < fusion_.trends.size(); ++view) {
     fusion_.trends[view].save(bundle.section(numbered("trend", view)));
@@ -84,19 +84,19 @@ void TwoViewDetector::save(const BundleWriter& bundle) const {
   bundle.numbers("allowances", fusion_.allowances);
 }
 
-void TwoViewDetector::observe(const Observer& observer, std::span<const Member> members, Exclusion exclusion,
-                              std::span<const Assessment> started, Scratch& scratch) {
+void TwoViewRecognizer::observe(const Observer& observer, std::span<const Member> members, Exclusion exclusion,
+                                std::span<const Assessment> started, Scratch& scratch) {
   const size_t rows = scratch.profiles.rows();
   const size_t classes = members.front().network.head.output_size() - 1;
   const double weight = share(1, members.size());
   scratch.matches.resize(rows * kShortlist);
-  scratch.likenesses.resize(observer.comparer ? rows : 0, 2 * scratch.profiles.columns());
-  observer.matcher.match(scratch.profiles, exclusion, scratch.matches, scratch.matching, scratch.likenesses);
+  scratch.templates.resize(observer.comparer ? rows : 0, 2 * scratch.profiles.columns());
+  observer.matcher.match(scratch.profiles, exclusion, scratch.matches, scratch.matching, scratch.templates);
   scratch.views.resize(rows);
   for (size_t row = 0; row < rows; ++row) {
     scratch.views[row] = {log_distance(std::span(scratch.matches).subspan(row * kShortlist), observer.k), 0, 0, 0};
     if (!observer.comparer) continue;
-    scratch.views[row][3] = observer.comparer->score(scratch.profiles[row], scratch.likenesses[row],
+    scratch.views[row][3] = observer.comparer->score(scratch.profiles[row], scratch.templates[row],
                                                      started[row].noise_share, scratch.comparing);
   }
   scratch.votes.resize(rows, classes);
@@ -115,8 +115,8 @@ void TwoViewDetector::observe(const Observer& observer, std::span<const Member> 
   }
 }
 
-void TwoViewDetector::assess(ConstView amplitudes, Exclusion exclusion, std::span<Assessment> results,
-                             Scratch& scratch) const {
+void TwoViewRecognizer::assess(ConstView amplitudes, Exclusion exclusion, std::span<Assessment> results,
+                               Scratch& scratch) const {
   preprocess(amplitudes, results, scratch);
   observe(observer_, observer_.members, exclusion, results, scratch);
   for (size_t row = 0; row < results.size(); ++row) {
@@ -124,16 +124,16 @@ void TwoViewDetector::assess(ConstView amplitudes, Exclusion exclusion, std::spa
     const std::span<const Neighbor> matches = std::span(scratch.matches).subspan(row * kShortlist, kShortlist);
     result.set_neighbors(matches);
     result.nearest = fusion_.classify(scratch.votes[row], matches, observer_.labels);
-    result.score = fusion_.score(scratch.views[row], Conditions::of(scratch.profiles[row], result.noise_share)) -
+    result.score = fusion_.score(scratch.views[row], Covariates::of(scratch.profiles[row], result.noise_share)) -
                    fusion_.allowances[result.nearest];
   }
 }
 
-Matrix TwoViewDetector::embed(ConstView amplitudes) const {
+Matrix TwoViewRecognizer::embed(ConstView amplitudes) const {
   return at_unit_length(features_of(observer_.members.front().network.features, amplitudes));
 }
 
-size_t TwoViewDetector::memory_bytes() const {
+size_t TwoViewRecognizer::memory_bytes() const {
   size_t bytes = observer_.matcher.memory_bytes() + (observer_.comparer ? observer_.comparer->memory_bytes() : 0);
   for (const Member& member : observer_.members) {
     bytes += member.network.memory_bytes() + member.features.memory_bytes();

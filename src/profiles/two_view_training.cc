@@ -17,32 +17,32 @@
 namespace hrrp {
 namespace {
 
-using Observer = TwoViewDetector::Observer;
-using Member = TwoViewDetector::Member;
-using Fusion = TwoViewDetector::Fusion;
+using Observer = TwoViewRecognizer::Observer;
+using Member = TwoViewRecognizer::Member;
+using Fusion = TwoViewRecognizer::Fusion;
 
 // A small set cannot spare rows for calibration. Several networks that each miss one fold use every row for both.
 size_t networks_for(size_t rows) { return rows <= 4000 ? 4 : 1; }
 
 // The comparer learns from deformed profiles. Where a deformation is lost among a class's own variety, it can learn
 // only the traces of deforming, and the classifier's two views take its place.
-TwoViewDetector::Views view_weights(const Matching& matching) {
+TwoViewRecognizer::Views view_weights(const Matching& matching) {
   const double trust = std::clamp((matching.against_made_up - 0.65) / 0.2, 0.0, 1.0);
   return {std::lerp(0.5, 0.3, trust), std::lerp(1.0, 0.15, trust), std::lerp(1.0, 0.2, trust), trust};
 }
 
-// A held-out row as one member sees it, with the row's own block left out of the bank.
+// A held-out row as one member sees it, with the row's own block left out of the reference set.
 struct Sighting {
   size_t row;
-  TwoViewDetector::Views views;
-  Conditions conditions;
+  TwoViewRecognizer::Views views;
+  Covariates covariates;
   std::vector<float> votes;
   std::vector<Neighbor> matches;
 };
 
 class Training {
  public:
-  Training(Dataset& data, const TrainOptions& options, Monitor& monitor)
+  Training(Dataset& data, const Options& options, Monitor& monitor)
       : data_(data),
         options_(options),
         monitor_(monitor),
@@ -50,10 +50,10 @@ class Training {
         networks_(networks_for(data.rows())),
         hold_out_(data, networks_, random_),
         noise_floor_(has_noise_floor(data.amplitudes)),
-        bank_rows_(bank_rows_for(data.labels, options.max_bank)),
-        bank_blocks_(hold_out_.blocks_of(bank_rows_)) {}
+        reference_rows_(reference_rows_for(data.labels, options.max_bank)),
+        reference_blocks_(hold_out_.blocks_of(reference_rows_)) {}
 
-  FittedDetector run() {
+  FittedRecognizer run() {
     size_t held = 0;
     for (size_t member = 0; member < networks_; ++member) held += hold_out_.held_rows(member).size();
     require_enough_scores(held, options_.rate());
@@ -66,15 +66,16 @@ class Training {
       networks.push_back(train_network(preprocessor, matching.shifts, member));
       held_amplitudes.push_back(gather(data_.amplitudes, hold_out_.held_rows(member)));
     }
-    const std::vector<size_t> compared = evenly_spaced(hold_out_.training_rows(0), Comparer::kMostExamples);
+    const std::vector<size_t> compared = evenly_spaced(hold_out_.training_rows(0), ResidualNetwork::kMostExamples);
     const Matrix compared_amplitudes = gather(data_.amplitudes, compared);
 
     Observer observer{preprocessor, ProfileMatcher(take_bank(preprocessor), data_.format.geometry, matching.shifts),
-                      matching.k, gather(data_.labels.codes(), bank_rows_)};
+                      matching.k, gather(data_.labels.codes(), reference_rows_)};
     if (view_weights(matching).back() > 0) {
-      observer.comparer = Comparer({compared_amplitudes, compared, data_.labels.codes(), hold_out_.blocks().of_row,
-                                    bank_rows_, preprocessor, observer.matcher, noise_floor_},
-                                   random_.stream("comparer"), monitor_);
+      observer.comparer =
+          ResidualNetwork({compared_amplitudes, compared, data_.labels.codes(), hold_out_.blocks().of_row,
+                           reference_rows_, preprocessor, observer.matcher, noise_floor_},
+                          random_.stream("comparer"), monitor_);
     }
     for (size_t member = 0; member < networks_; ++member) {
       observer.members.push_back(member_of(std::move(networks[member]), observer));
@@ -90,8 +91,8 @@ class Training {
   // The amplitudes are given up before the indexes are built, or a large set would be held four times over.
   Matrix take_bank(const Preprocessor& preprocessor) {
     const Matrix amplitudes = std::exchange(data_.amplitudes, Matrix(data_.rows(), 0));
-    if (bank_rows_.size() == data_.rows()) return preprocessor.apply(amplitudes);
-    return preprocessor.apply(gather(amplitudes, bank_rows_));
+    if (reference_rows_.size() == data_.rows()) return preprocessor.apply(amplitudes);
+    return preprocessor.apply(gather(amplitudes, reference_rows_));
   }
 
   size_t epochs() const { return options_.epochs.value_or(suitable_epochs(data_.rows())); }
@@ -119,7 +120,7 @@ class Training {
       const std::span<const size_t> chunk = std::span(rows).subspan(begin, end - begin);
       const std::span<Sighting> seen = std::span(sightings).subspan(first + begin, chunk.size());
       Matrix amplitudes = gather(held, std::span(places).subspan(begin, end - begin));
-      Detector::Scratch scratch;
+      Recognizer::Scratch scratch;
       scratch.profiles = amplitudes;
       std::vector<Assessment> started(chunk.size());
       for (size_t i = 0; i < chunk.size(); ++i) {
@@ -127,10 +128,10 @@ class Training {
         if (noisier) add_random_noise(amplitudes[i], random);
         const float noise = observer.preprocessor.apply(amplitudes[i], scratch.profiles[i], scratch.preprocessing);
         started[i].noise_share = noise;
-        seen[i] = {.row = chunk[i], .conditions = Conditions::of(scratch.profiles[i], noise)};
+        seen[i] = {.row = chunk[i], .covariates = Covariates::of(scratch.profiles[i], noise)};
       }
-      TwoViewDetector::observe(observer, std::span(observer.members).subspan(member, 1),
-                               {bank_blocks_, hold_out_.blocks_of(chunk)}, started, scratch);
+      TwoViewRecognizer::observe(observer, std::span(observer.members).subspan(member, 1),
+                                 {reference_blocks_, hold_out_.blocks_of(chunk)}, started, scratch);
       for (size_t i = 0; i < chunk.size(); ++i) {
         const auto matches =
             std::span(scratch.matches).subspan(i * ProfileMatcher::kShortlist, ProfileMatcher::kShortlist);
@@ -141,43 +142,43 @@ class Training {
     });
   }
 
-  Trend fit_trend(size_t view) const {
+  ScoreNormalization fit_trend(size_t view) const {
     std::vector<double> scores;
-    std::vector<Conditions> conditions;
+    std::vector<Covariates> covariates;
     for (const std::vector<Sighting>* sightings : {&clean_, &noisy_}) {
       for (const Sighting& seen : *sightings) {
         scores.push_back(seen.views[view]);
-        conditions.push_back(seen.conditions);
+        covariates.push_back(seen.covariates);
       }
     }
-    return {scores, conditions, noise_floor_ && view != 3};
+    return {scores, covariates, noise_floor_ && view != 3};
   }
 
-  std::vector<Assessment> assess(const Fusion& fusion, std::span<const size_t> bank_labels) const {
+  std::vector<Assessment> assess(const Fusion& fusion, std::span<const size_t> reference_labels) const {
     std::vector<Assessment> results;
     for (const Sighting& seen : clean_) {
       std::vector<float> votes = seen.votes;
-      const size_t nearest = fusion.classify(votes, seen.matches, bank_labels);
-      results.push_back({fusion.score(seen.views, seen.conditions) - fusion.allowances[nearest], nearest});
+      const size_t nearest = fusion.classify(votes, seen.matches, reference_labels);
+      results.push_back({fusion.score(seen.views, seen.covariates) - fusion.allowances[nearest], nearest});
     }
     return results;
   }
 
   // Of the weights that classify the held-out rows best, the first: a moderate one if it makes no difference.
-  double best_profile_vote(Fusion fusion, std::span<const size_t> bank_labels) const {
+  double best_profile_vote(Fusion fusion, std::span<const size_t> reference_labels) const {
     constexpr std::array kWeights{4.0, 1.0, 16.0, 0.0, 64.0};
     std::array<size_t, kWeights.size()> right{};
     for (size_t i = 0; i < kWeights.size(); ++i) {
       fusion.profile_vote = kWeights[i];
-      const std::vector<Assessment> results = assess(fusion, bank_labels);
+      const std::vector<Assessment> results = assess(fusion, reference_labels);
       for (size_t j = 0; j < results.size(); ++j)
         right[i] += results[j].nearest == data_.labels.codes()[clean_[j].row] ? 1 : 0;
     }
     return kWeights[argmax(right)];
   }
 
-  // A class with few rows has a thin bank, and would be rejected far more often than the rest. So a class under a
-  // fifth of the largest has its scores lowered until their 90% point is no higher than that of all rows.
+  // A class with few rows has a thin reference set, and would be rejected far more often than the rest. So a class
+  // under a fifth of the largest has its scores lowered until their 90% point is no higher than that of all rows.
   std::vector<double> allowances_for(std::span<const Assessment> results) const {
     const std::vector<std::vector<size_t>> classes = data_.labels.rows_by_code();
     const size_t largest = std::ranges::max(classes, {}, &std::vector<size_t>::size).size();
@@ -197,7 +198,7 @@ class Training {
     return allowances;
   }
 
-  FittedDetector finish(Observer observer, const Matching& matching) const {
+  FittedRecognizer finish(Observer observer, const Matching& matching) const {
     Fusion fusion{view_weights(matching),
                   {fit_trend(0), fit_trend(1), fit_trend(2), fit_trend(3)},
                   0,
@@ -205,7 +206,7 @@ class Training {
     fusion.profile_vote = best_profile_vote(fusion, observer.labels);
     fusion.allowances = allowances_for(assess(fusion, observer.labels));
     const std::vector<Assessment> results = assess(fusion, observer.labels);
-    FittedDetector fitted{.bank_rows = bank_rows_};
+    FittedRecognizer fitted{.reference_rows = reference_rows_};
     std::vector<size_t> rows;
     for (size_t i = 0; i < results.size(); ++i) {
       rows.push_back(clean_[i].row);
@@ -225,26 +226,26 @@ class Training {
                     counted(epochs(), "epoch"),
                     observer.comparer ? ", and a comparer of profiles with their matches" : ""),
         hold_out_.describe(rows, results)};
-    fitted.detector = std::make_shared<TwoViewDetector>(std::move(observer), std::move(fusion));
+    fitted.recognizer = std::make_shared<TwoViewRecognizer>(std::move(observer), std::move(fusion));
     return fitted;
   }
 
   Dataset& data_;
-  const TrainOptions& options_;
+  const Options& options_;
   Monitor& monitor_;
   Random random_;
   size_t networks_;
   HoldOut hold_out_;
   bool noise_floor_;
-  std::vector<size_t> bank_rows_;
-  std::vector<size_t> bank_blocks_;
+  std::vector<size_t> reference_rows_;
+  std::vector<size_t> reference_blocks_;
   std::vector<Sighting> clean_;
   std::vector<Sighting> noisy_;
 };
 
 }  // namespace
 
-FittedDetector fit_two_view(Dataset& data, const TrainOptions& options, Monitor& monitor) {
+FittedRecognizer fit_two_view(Dataset& data, const Options& options, Monitor& monitor) {
   if (options.k) {
     require_neighbors(*options.k, data.rows());
     require(*options.k <= ProfileMatcher::kShortlist, "the default recipe takes a --k of up to {}",

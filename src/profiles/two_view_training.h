@@ -8,6 +8,6 @@ namespace hrrp {
 
 /// Chooses the matching, trains the networks, and fits the fusion and the calibration to held-out blocks.
 /// It uses up the data's amplitudes, and leaves rows of no cells.
-FittedDetector fit_two_view(Dataset& data, const TrainOptions& options, Monitor& monitor);
+FittedRecognizer fit_two_view(Dataset& data, const Options& options, Monitor& monitor);
 
 }  // namespace hrrp

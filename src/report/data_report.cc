@@ -99,17 +99,17 @@ Document describe_model(const TrainedModel& model) {
   Document document{
       "Model",
       fmt::format("A model of {} by the recipe {}, for {} of {}.", counted(model.classes.size(), "class", "classes"),
-                  model.recipe, model.detector ? "profiles" : "monopulse scenes", describe_format(model.format))};
-  for (const std::string& finding : model.findings) document.add(finding);
+                  model.recipe, model.recognizer ? "profiles" : "monopulse scenes", describe_format(model.format))};
+  for (const std::string& prediction : model.findings) document.add(prediction);
   if (model.can_reject()) document.add(fmt::format("Its reject rate is {}.", model.reject_rate));
   const std::string memory =
       fmt::format("It takes {:.1f} MB of memory", static_cast<double>(model.memory_bytes()) / 1e6);
-  const std::string_view contents = model.bank_contents();
+  const std::string_view contents = model.reference_contents();
   if (contents.empty()) {
     document.add(memory + ".");
   } else {
     document.add(fmt::format("{}, and contains {}training {}: share it as you would the data.", memory,
-                             model.bank.size() > 0 ? with_commas(model.bank.size()) + " " : "", contents));
+                             model.references.size() > 0 ? with_commas(model.references.size()) + " " : "", contents));
   }
   Table table{
       "classes", fmt::format("Trained by hrrp {} with {}.", model.version, model.options), {"class", "training rows"}};

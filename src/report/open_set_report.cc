@@ -224,7 +224,7 @@ void add_evaluation_figures(const TrainedModel& model, const Dataset& data, cons
   if (!breakdowns.empty()) document.add(Heading{"Conditions"});
   for (size_t i = 0; i < breakdowns.size(); ++i) document.add(breakdown_chart(evaluation, breakdowns[i], i + 1));
   document.add(Heading{"Profiles"});
-  add_profile_figures(data, model.detector->preprocessor(), document);
+  add_profile_figures(data, model.recognizer->preprocessor(), document);
 }
 
 }  // namespace hrrp::report

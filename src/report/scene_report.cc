@@ -28,12 +28,12 @@ Series outline_of(const TrueTarget& target, bool is_first) {
 
 void add_example(const TrainedModel& model, const Dataset& data, size_t row, Document& document) {
   const Dataset one = data.select(std::array{row});
-  const std::vector<Finding> findings = Predictor(model, {}).predict(one);
-  if (!findings.front().is_scored()) return;
+  const std::vector<RowPrediction> predictions = Predictor(model, {}).predict(one);
+  if (!predictions.front().is_scored()) return;
   Scene scene;
   scene.load(scene_row(one, 0));
-  SceneDetector::Scratch scratch;
-  const std::span<const FoundTarget> targets = model.scene_detector->find(scene, scratch);
+  SceneRecognizer::Scratch scratch;
+  const std::span<const FoundTarget> targets = model.scene_recognizer->find(scene, scratch);
 
   Chart plane{fmt::format("scene-{}-plane", row),
               fmt::format("Scene {}: its strong cells, each marked as the target that holds most of it.", row),
@@ -45,7 +45,7 @@ void add_example(const TrainedModel& model, const Dataset& data, size_t row, Doc
                  {"power over the noise (dB)"},
                  {{"sum channel"}}};
   for (size_t i = 0; i < targets.size(); ++i) {
-    const std::string name = fmt::format("{}: {}", i, findings[i].label(model));
+    const std::string name = fmt::format("{}: {}", i, predictions[i].label(model));
     plane.series.push_back({name, Mark::points, i});
     profiles.series.push_back({name, Mark::line, i});
   }

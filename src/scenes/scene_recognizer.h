@@ -38,12 +38,12 @@ class TargetList {
 };
 
 /// From a monopulse scene to its targets. Immutable, and safe to share between threads.
-class SceneDetector {
+class SceneRecognizer {
  public:
-  /// Each kind of detector keeps its own working memory here.
+  /// Each kind of recognizer keeps its own working memory here.
   using Scratch = std::any;
 
-  virtual ~SceneDetector() = default;
+  virtual ~SceneRecognizer() = default;
 
   /// On the calling thread, in order of range. The result lives in `scratch`.
   virtual std::span<const FoundTarget> find(const Scene& scene, Scratch& scratch) const = 0;
@@ -51,7 +51,7 @@ class SceneDetector {
   virtual bool needs_phase() const { return false; }
 
   virtual size_t memory_bytes() const = 0;
-  virtual std::string_view bank_contents() const = 0;
+  virtual std::string_view reference_contents() const = 0;
   virtual std::string_view kind() const = 0;
   virtual void save(const BundleWriter& bundle) const = 0;
 
@@ -64,8 +64,8 @@ class SceneDetector {
 };
 
 /// What a recipe makes of recordings of single targets.
-struct FittedSceneDetector {
-  std::shared_ptr<const SceneDetector> detector;
+struct FittedSceneRecognizer {
+  std::shared_ptr<const SceneRecognizer> recognizer;
   Calibration calibration;
   std::vector<std::string> findings;
 };

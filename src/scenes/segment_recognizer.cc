@@ -45,8 +45,8 @@ double validated_accuracy(ConstView features, const Labels& labels, double cost,
   return share(right, std::max<size_t>(tried, 1));
 }
 
-SegmentDetector::Classifier fit_classifier(const SingleTargets& singles, const Labels& labels, Monitor& monitor,
-                                           std::vector<std::string>& findings) {
+SegmentRecognizer::Classifier fit_classifier(const SingleTargets& singles, const Labels& labels, Monitor& monitor,
+                                             std::vector<std::string>& findings) {
   std::vector<std::array<float, kFeatures>> raw;
   for (const Scene& scene : singles.scenes) {
     std::vector<float> segment(scene.cells());
@@ -67,7 +67,7 @@ SegmentDetector::Classifier fit_classifier(const SingleTargets& singles, const L
   constexpr std::array kCosts{1.0, 10.0, 100.0};
   constexpr std::array kGammas{0.1, 0.3, 1.0, 3.0};
   const size_t classes = labels.names().size();
-  const std::vector<size_t> sample = bank_rows_for(labels, std::max<size_t>(3000, 8 * classes));
+  const std::vector<size_t> sample = reference_rows_for(labels, std::max<size_t>(3000, 8 * classes));
   std::array<double, kCosts.size() * kGammas.size()> accuracies{};
   monitor.progress("training", 0, 2);
   parallel_for(accuracies.size(), [&](size_t i) {
@@ -81,7 +81,7 @@ SegmentDetector::Classifier fit_classifier(const SingleTargets& singles, const L
       "The support vector machine has C = {} and gamma = {}, which got {:.1f}% of held-out single targets right.", cost,
       gamma, 100 * std::ranges::max(accuracies)));
   // libsvm's time grows with the square of the rows.
-  const std::vector<size_t> rows = bank_rows_for(labels, 20'000);
+  const std::vector<size_t> rows = reference_rows_for(labels, 20'000);
   KernelMachine machine =
       KernelMachine::classifier(gather(features, rows), gather(labels.codes(), rows), classes, cost, gamma);
   monitor.progress("training", 2, 2);
@@ -90,14 +90,14 @@ SegmentDetector::Classifier fit_classifier(const SingleTargets& singles, const L
 
 }  // namespace
 
-SegmentDetector::SegmentDetector(const BundleReader& bundle, size_t classes)
+SegmentRecognizer::SegmentRecognizer(const BundleReader& bundle, size_t classes)
     : segmenter_(find_named(segmenters(), bundle.text("segmenter"), "segmenter")),
       rule_{bundle.number("radius"), bundle.count("min_points"), bundle.number("cross_spread"),
             bundle.count("count", 1)},
       classifier_{bundle.numbers("means", kFeatures), bundle.numbers("scales", kFeatures),
                   KernelMachine(bundle.section("machine"), kFeatures, classes)} {}
 
-void SegmentDetector::save(const BundleWriter& bundle) const {
+void SegmentRecognizer::save(const BundleWriter& bundle) const {
   bundle.text("segmenter", segmenter_.name);
   bundle.number("radius", rule_.radius);
   bundle.count("min_points", rule_.min_points);
@@ -108,7 +108,7 @@ void SegmentDetector::save(const BundleWriter& bundle) const {
   classifier_.machine.save(bundle.section("machine"));
 }
 
-std::span<const FoundTarget> SegmentDetector::find(const Scene& scene, Scratch& scratch) const {
+std::span<const FoundTarget> SegmentRecognizer::find(const Scene& scene, Scratch& scratch) const {
   auto& work = work_in<SegmentWork>(scratch);
   segmenter_.segment(rule_, scene, work.segmentation);
   const Clustering& clusters = work.segmentation.clusters;
@@ -132,7 +132,7 @@ std::span<const FoundTarget> SegmentDetector::find(const Scene& scene, Scratch& 
   return work.targets.in_order_of_range();
 }
 
-FittedSceneDetector fit_segment_detector(const Dataset& data, const TrainOptions& options, Monitor& monitor) {
+FittedSceneRecognizer fit_segment_recognizer(const Dataset& data, const Options& options, Monitor& monitor) {
   const Segmenter& segmenter = find_named(segmenters(), options.recipe, "segmenter");
   const SingleTargets singles(data, monitor);
   std::vector<Segmentation> stores(singles.scenes.size());
@@ -140,7 +140,7 @@ FittedSceneDetector fit_segment_detector(const Dataset& data, const TrainOptions
   for (size_t i = 0; i < stores.size(); ++i) profiles.push_back(stores[i].take_points(singles.scenes[i]));
   SegmentRule rule = SegmentRule::learn(profiles);
   rule.count = options.k.value_or(rule.count);
-  FittedSceneDetector fitted{
+  FittedSceneRecognizer fitted{
       .findings = {fmt::format("Segments come from {}. It rejects nothing.", segmenter.description),
                    fmt::format("The learned radius is {:.3g} m, and MinPts is {}.", rule.radius, rule.min_points)}};
   const auto whole = std::ranges::count_if(all_rows(stores.size()), [&](size_t i) {
@@ -151,7 +151,7 @@ FittedSceneDetector fit_segment_detector(const Dataset& data, const TrainOptions
     monitor.warn(fmt::format(
         "by the learned rule, only {:.0f}% of the training targets themselves come out as one segment", 100 * kept));
   }
-  fitted.detector = std::make_shared<SegmentDetector>(
+  fitted.recognizer = std::make_shared<SegmentRecognizer>(
       segmenter, rule, fit_classifier(singles, data.labels.select(singles.rows), monitor, fitted.findings));
   return fitted;
 }

@@ -10,7 +10,7 @@ namespace hrrp {
 
 /// The multi-target paper's chain: cluster the strong cells, take four features of each cluster, and classify them by
 /// a support vector machine. It rejects nothing.
-class SegmentDetector final : public SceneDetector {
+class SegmentRecognizer final : public SceneRecognizer {
  public:
   static constexpr std::string_view kKind = "segments";
 
@@ -21,13 +21,13 @@ class SegmentDetector final : public SceneDetector {
     KernelMachine machine;
   };
 
-  SegmentDetector(const Segmenter& segmenter, SegmentRule rule, Classifier classifier)
+  SegmentRecognizer(const Segmenter& segmenter, SegmentRule rule, Classifier classifier)
       : segmenter_(segmenter), rule_(rule), classifier_(std::move(classifier)) {}
-  SegmentDetector(const BundleReader& bundle, size_t classes);
+  SegmentRecognizer(const BundleReader& bundle, size_t classes);
 
   std::span<const FoundTarget> find(const Scene& scene, Scratch& scratch) const override;
   size_t memory_bytes() const override { return classifier_.machine.memory_bytes(); }
-  std::string_view bank_contents() const override { return "features"; }
+  std::string_view reference_contents() const override { return "features"; }
   std::string_view kind() const override { return kKind; }
   void save(const BundleWriter& bundle) const override;
 
@@ -38,6 +38,6 @@ class SegmentDetector final : public SceneDetector {
 };
 
 /// The recipe names the segmenter.
-FittedSceneDetector fit_segment_detector(const Dataset& data, const TrainOptions& options, Monitor& monitor);
+FittedSceneRecognizer fit_segment_recognizer(const Dataset& data, const Options& options, Monitor& monitor);
 
 }  // namespace hrrp

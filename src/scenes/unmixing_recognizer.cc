@@ -95,26 +95,26 @@ void BlockJudge::judge(Separator& separator, const nn::Classifier& network) {
   }
 }
 
-UnmixingDetector::UnmixingDetector(const BundleReader& bundle, size_t classes)
+UnmixingRecognizer::UnmixingRecognizer(const BundleReader& bundle, size_t classes)
     : scale_(TargetScale::load(bundle.section("scale"))),
       network_(nn::Classifier::load(bundle.section("network"), Separator::picture_extent(scale_).size(), classes + 1)),
       counter_(nn::FrozenNetwork::load(bundle.section("counter"), BlockJudge::kClues)) {
   require(counter_.output_size() == kMostAbreast, "its counter has {} outputs", counter_.output_size());
 }
 
-void UnmixingDetector::save(const BundleWriter& bundle) const {
+void UnmixingRecognizer::save(const BundleWriter& bundle) const {
   scale_.save(bundle.section("scale"));
   network_.save(bundle.section("network"));
   counter_.save(bundle.section("counter"));
 }
 
-std::span<const FoundTarget> UnmixingDetector::find(const Scene& scene, Scratch& scratch) const {
+std::span<const FoundTarget> UnmixingRecognizer::find(const Scene& scene, Scratch& scratch) const {
   Scene& prepared = work_in<UnmixingWork>(scratch).prepared = scene;
   scale_.prepare(prepared);
   return find_in_prepared(prepared, scratch);
 }
 
-std::span<const FoundTarget> UnmixingDetector::find_in_prepared(const Scene& scene, Scratch& scratch) const {
+std::span<const FoundTarget> UnmixingRecognizer::find_in_prepared(const Scene& scene, Scratch& scratch) const {
   auto& work = work_in<UnmixingWork>(scratch);
   Separator& separator = work.separator;
   work.targets.clear();

@@ -40,18 +40,18 @@ class BlockJudge {
 /// The default for several targets. Each block is unmixed as one, two and three targets abreast, and a network judges
 /// each result, cutting it along range where the pieces look more like known targets than the whole does. A second,
 /// small network picks the count.
-class UnmixingDetector final : public SceneDetector {
+class UnmixingRecognizer final : public SceneRecognizer {
  public:
   static constexpr std::string_view kKind = "unmixing";
 
-  UnmixingDetector(TargetScale scale, nn::Classifier network, nn::FrozenNetwork counter)
+  UnmixingRecognizer(TargetScale scale, nn::Classifier network, nn::FrozenNetwork counter)
       : scale_(scale), network_(std::move(network)), counter_(std::move(counter)) {}
-  UnmixingDetector(const BundleReader& bundle, size_t classes);
+  UnmixingRecognizer(const BundleReader& bundle, size_t classes);
 
   std::span<const FoundTarget> find(const Scene& scene, Scratch& scratch) const override;
   bool needs_phase() const override { return !scale_.angle_only; }
   size_t memory_bytes() const override { return network_.memory_bytes() + counter_.weight_count() * sizeof(float); }
-  std::string_view bank_contents() const override { return ""; }
+  std::string_view reference_contents() const override { return ""; }
   std::string_view kind() const override { return kKind; }
   void save(const BundleWriter& bundle) const override;
 

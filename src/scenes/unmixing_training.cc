@@ -188,13 +188,13 @@ MixtureMaker maker_of(const SingleTargets& singles, std::span<const size_t> chos
 }
 
 // More mixtures of the same few recordings would promise a finer rate than they can give.
-Calibration calibrate(const UnmixingDetector& detector, const MixtureMaker& maker, size_t recordings,
+Calibration calibrate(const UnmixingRecognizer& recognizer, const MixtureMaker& maker, size_t recordings,
                       const Random& random, Monitor& monitor) {
   const auto add_scores = [&](const Mixture& mixture, Random& /*random*/, std::vector<double>& scores) {
-    thread_local SceneDetector::Scratch scratch;
-    for (const FoundTarget& target : detector.find_in_prepared(mixture.scene, scratch)) {
+    thread_local SceneRecognizer::Scratch scratch;
+    for (const FoundTarget& target : recognizer.find_in_prepared(mixture.scene, scratch)) {
       const auto is_it = [&](const Part& part) {
-        return is_at(part, target.range_m / mixture.scene.cell_m, target.cross_range_m, detector.scale());
+        return is_at(part, target.range_m / mixture.scene.cell_m, target.cross_range_m, recognizer.scale());
       };
       if (std::ranges::any_of(mixture.parts, is_it)) scores.push_back(target.score);
     }
@@ -210,14 +210,14 @@ Calibration calibrate(const UnmixingDetector& detector, const MixtureMaker& make
 
 }  // namespace
 
-Calibration calibrate_on_mixtures(const UnmixingDetector& detector, const Dataset& data, Monitor& monitor) {
+Calibration calibrate_on_mixtures(const UnmixingRecognizer& recognizer, const Dataset& data, Monitor& monitor) {
   const SingleTargets singles(data, monitor);
   const size_t count = singles.rows.size();
-  return calibrate(detector, maker_of(singles, all_rows(count), data.labels.names().size(), detector.scale()), count,
-                   Random(0), monitor);
+  return calibrate(recognizer, maker_of(singles, all_rows(count), data.labels.names().size(), recognizer.scale()),
+                   count, Random(0), monitor);
 }
 
-FittedSceneDetector fit_unmixing(const Dataset& data, const TrainOptions& options, Monitor& monitor) {
+FittedSceneRecognizer fit_unmixing(const Dataset& data, const Options& options, Monitor& monitor) {
   require(!options.k && !options.max_bank,
           "--k and --max-bank are for one target a profile; the default for several keeps no bank");
   const SingleTargets singles(data, monitor);
@@ -249,9 +249,9 @@ FittedSceneDetector fit_unmixing(const Dataset& data, const TrainOptions& option
                {.input = picture, .classes = classes + 1, .schedule = {epochs}, .architecture = picture_network},
                random.stream("network"), monitor);
   nn::FrozenNetwork counter = train_counter(maker, mixtures / 4, scale, network, random.stream("counter"), monitor);
-  const auto detector = std::make_shared<UnmixingDetector>(scale, std::move(network), std::move(counter));
-  FittedSceneDetector fitted{detector, calibrate(*detector, maker_of(singles, held, classes, scale), held.size(),
-                                                 random.stream("calibration"), monitor)};
+  const auto recognizer = std::make_shared<UnmixingRecognizer>(scale, std::move(network), std::move(counter));
+  FittedSceneRecognizer fitted{recognizer, calibrate(*recognizer, maker_of(singles, held, classes, scale), held.size(),
+                                                     random.stream("calibration"), monitor)};
   require_enough_scores(fitted.calibration.scores.size(), options.rate());
   fitted.findings = {
       fmt::format("Targets are {:.3g} to {:.3g} m long, and are told apart from {:.3g} m across range{}.",

@@ -6,14 +6,14 @@
 
 namespace hrrp {
 
-class UnmixingDetector;
+class UnmixingRecognizer;
 
 inline constexpr size_t kUnmixingEpochs = 8;
 
 /// Trains both networks on mixtures of the recordings, and calibrates on mixtures of recordings that they never saw.
-FittedSceneDetector fit_unmixing(const Dataset& data, const TrainOptions& options, Monitor& monitor);
+FittedSceneRecognizer fit_unmixing(const Dataset& data, const Options& options, Monitor& monitor);
 
 /// From mixtures of labelled recordings of single targets.
-Calibration calibrate_on_mixtures(const UnmixingDetector& detector, const Dataset& data, Monitor& monitor);
+Calibration calibrate_on_mixtures(const UnmixingRecognizer& recognizer, const Dataset& data, Monitor& monitor);
 
 }  // namespace hrrp

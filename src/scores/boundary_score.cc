@@ -27,18 +27,18 @@ BoundaryScore::BoundaryScore(const ScoreFitting& fitting)
     : k_(fitting.k),
       means_(class_means(fitting.rows.features, fitting.labels, fitting.classes)),
       index_(Matrix(fitting.rows.features)) {
-  require_neighbors(k_, index_.bank().rows());
+  require_neighbors(k_, index_.references().rows());
 }
 
 BoundaryScore::BoundaryScore(const BundleReader& bundle, const ScoreSizes& sizes)
-    : k_(bundle.count("k", 1, sizes.bank_rows)),
+    : k_(bundle.count("k", 1, sizes.reference_rows)),
       means_(bundle.matrix("class_means", sizes.classes, sizes.feature)),
-      index_(bundle.matrix("bank", sizes.bank_rows, sizes.feature)) {}
+      index_(bundle.matrix("bank", sizes.reference_rows, sizes.feature)) {}
 
 void BoundaryScore::save(const BundleWriter& bundle) const {
   bundle.count("k", k_);
   bundle.matrix("class_means", means_);
-  bundle.matrix("bank", index_.bank());
+  bundle.matrix("bank", index_.references());
 }
 
 void BoundaryScore::assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const {
@@ -54,7 +54,7 @@ void BoundaryScore::assess(const Evidence& batch, std::span<Assessment> results,
     double distances = 0;
     for (const Neighbor& neighbor : neighbors) {
       if (std::isinf(neighbor.distance)) break;
-      const std::span<const float> other = index_.bank()[neighbor.row];
+      const std::span<const float> other = index_.references()[neighbor.row];
       for (size_t i = 0; i < offsets.size(); ++i) offsets[i] += other[i] - feature[i];
       distances += neighbor.distance;
     }

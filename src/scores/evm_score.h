@@ -13,7 +13,7 @@ class EvmScore final : public Score {
   EvmScore(const BundleReader& bundle, const ScoreSizes& sizes);
 
   void assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const override;
-  std::string_view bank_contents() const override { return "features"; }
+  std::string_view reference_contents() const override { return "features"; }
   size_t memory_bytes() const override { return kept_.values().size_bytes(); }
   void save(const BundleWriter& bundle) const override;
 

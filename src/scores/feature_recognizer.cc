@@ -12,7 +12,7 @@ namespace {
 
 // Without a last layer, the class is that of the nearest mean m: the largest f.m - |m|^2 / 2.
 nn::FrozenNetwork head_for(ConstView features, std::span<const size_t> labels, size_t classes,
-                           const FeatureDetector::Options& options) {
+                           const FeatureRecognizer::Options& options) {
   Matrix weights(options.weights);
   Matrix bias(options.bias);
   if (weights.empty()) {
@@ -32,8 +32,8 @@ nn::FrozenNetwork head_for(ConstView features, std::span<const size_t> labels, s
 
 }  // namespace
 
-FeatureDetector::FeatureDetector(ConstView features, std::span<const size_t> labels,
-                                 std::span<const std::string> classes, const Options& options)
+FeatureRecognizer::FeatureRecognizer(ConstView features, std::span<const size_t> labels,
+                                     std::span<const std::string> classes, const Options& options)
     : name_(options.score),
       sizes_{0, features.columns(), classes.size(), features.rows()},
       head_(head_for(features, labels, classes.size(), options)) {
@@ -56,7 +56,7 @@ FeatureDetector::FeatureDetector(ConstView features, std::span<const size_t> lab
   boundary_rows_ = boundary_points(calibration.scores, options.phi);
 }
 
-FeatureDetector::FeatureDetector(std::span<const std::byte> bytes) {
+FeatureRecognizer::FeatureRecognizer(std::span<const std::byte> bytes) {
   const BundleReader bundle{ZipReader(bytes)};
   name_ = bundle.text("score_name");
   sizes_ = {0, bundle.count("features", 1), bundle.count("classes", 1), bundle.count("rows", 1, kMaxRows)};
@@ -65,15 +65,15 @@ FeatureDetector::FeatureDetector(std::span<const std::byte> bytes) {
           sizes_.classes);
   score_ = load_score(name_, bundle.section("score"), sizes_);
   threshold_ = bundle.number("threshold");
-  boundary_rows_ = bundle.indices("boundary_rows", BundleReader::kAny, sizes_.bank_rows);
+  boundary_rows_ = bundle.indices("boundary_rows", BundleReader::kAny, sizes_.reference_rows);
 }
 
-std::string FeatureDetector::to_bytes() const {
+std::string FeatureRecognizer::to_bytes() const {
   const BundleWriter bundle;
   bundle.text("score_name", name_);
   bundle.count("features", sizes_.feature);
   bundle.count("classes", sizes_.classes);
-  bundle.count("rows", sizes_.bank_rows);
+  bundle.count("rows", sizes_.reference_rows);
   head_.save(bundle.section("head"));
   score_->save(bundle.section("score"));
   bundle.number("threshold", threshold_);
@@ -81,7 +81,7 @@ std::string FeatureDetector::to_bytes() const {
   return bundle.bytes();
 }
 
-std::vector<Assessment> FeatureDetector::assess(ConstView features, Exclusion exclusion) const {
+std::vector<Assessment> FeatureRecognizer::assess(ConstView features, Exclusion exclusion) const {
   require(features.columns() == sizes_.feature, "there are {} features, and it was fitted to {}", features.columns(),
           sizes_.feature);
   return assess_all(*score_, {.features = features, .class_scores = head_.run(features), .exclusion = exclusion});

@@ -8,7 +8,7 @@
 namespace hrrp {
 
 /// A score and the paper's threshold, on features that come from outside. Safe to share between threads.
-class FeatureDetector {
+class FeatureRecognizer {
  public:
   struct Options {
     std::string score = "bdc";
@@ -20,9 +20,9 @@ class FeatureDetector {
   };
 
   /// Each label is below the number of classes, and each class has a row.
-  FeatureDetector(ConstView features, std::span<const size_t> labels, std::span<const std::string> classes,
-                  const Options& options);
-  explicit FeatureDetector(std::span<const std::byte> bytes);
+  FeatureRecognizer(ConstView features, std::span<const size_t> labels, std::span<const std::string> classes,
+                    const Options& options);
+  explicit FeatureRecognizer(std::span<const std::byte> bytes);
   std::string to_bytes() const;
 
   std::vector<Assessment> assess(ConstView features, Exclusion exclusion = {}) const;

@@ -12,8 +12,8 @@ class GuidedScore final : public Score {
   GuidedScore(const BundleReader& bundle, const ScoreSizes& sizes);
 
   void assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const override;
-  void save(const BundleWriter& bundle) const override { bundle.matrix("bank", index_.bank()); }
-  std::string_view bank_contents() const override { return "features"; }
+  void save(const BundleWriter& bundle) const override { bundle.matrix("bank", index_.references()); }
+  std::string_view reference_contents() const override { return "features"; }
   size_t memory_bytes() const override { return index_.memory_bytes(); }
 
  private:

@@ -38,15 +38,16 @@ Matrix at_unit_length(Matrix rows) {
 
 DeepKnnScore::DeepKnnScore(const ScoreFitting& fitting)
     : k_(fitting.k), index_(at_unit_length(Matrix(fitting.rows.features))) {
-  require_neighbors(k_, index_.bank().rows());
+  require_neighbors(k_, index_.references().rows());
 }
 
 DeepKnnScore::DeepKnnScore(const BundleReader& bundle, const ScoreSizes& sizes)
-    : k_(bundle.count("k", 1, sizes.bank_rows)), index_(bundle.matrix("bank", sizes.bank_rows, sizes.feature)) {}
+    : k_(bundle.count("k", 1, sizes.reference_rows)),
+      index_(bundle.matrix("bank", sizes.reference_rows, sizes.feature)) {}
 
 void DeepKnnScore::save(const BundleWriter& bundle) const {
   bundle.count("k", k_);
-  bundle.matrix("bank", index_.bank());
+  bundle.matrix("bank", index_.references());
 }
 
 void DeepKnnScore::assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const {
@@ -58,12 +59,12 @@ NearestProfileScore::NearestProfileScore(const ScoreFitting& fitting)
     : labels_(fitting.labels.begin(), fitting.labels.end()), index_(Matrix(fitting.rows.profiles)) {}
 
 NearestProfileScore::NearestProfileScore(const BundleReader& bundle, const ScoreSizes& sizes)
-    : labels_(bundle.indices("labels", sizes.bank_rows, sizes.classes)),
-      index_(bundle.matrix("bank", sizes.bank_rows, sizes.profile)) {}
+    : labels_(bundle.indices("labels", sizes.reference_rows, sizes.classes)),
+      index_(bundle.matrix("bank", sizes.reference_rows, sizes.profile)) {}
 
 void NearestProfileScore::save(const BundleWriter& bundle) const {
   bundle.indices("labels", labels_);
-  bundle.matrix("bank", index_.bank());
+  bundle.matrix("bank", index_.references());
 }
 
 void NearestProfileScore::assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const {

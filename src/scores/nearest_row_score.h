@@ -27,7 +27,7 @@ class NearestProfileScore final : public Score {
 
   void assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const override;
   const NeighborIndex* index() const override { return &index_; }
-  std::string_view bank_contents() const override { return "profiles"; }
+  std::string_view reference_contents() const override { return "profiles"; }
   void save(const BundleWriter& bundle) const override;
 
  private:

@@ -23,7 +23,7 @@ struct Assessment {
   double score = 0;
   size_t nearest = 0;     ///< The best known class.
   float noise_share = 0;  ///< Of the profile's energy.
-  /// The nearest rows of the bank, for a score that has one.
+  /// The nearest rows of the reference set, for a score that has one.
   std::array<Neighbor, 3> neighbors{kNone, kNone, kNone};
 
   void set_neighbors(std::span<const Neighbor> found);
@@ -37,7 +37,7 @@ struct Evidence {
   Exclusion exclusion;
 };
 
-/// What a score is fitted to: the training rows, which also become its bank if it keeps one.
+/// What a score is fitted to: the training rows, which also become its reference set if it keeps one.
 struct ScoreFitting {
   Evidence rows;
   std::span<const size_t> labels;
@@ -62,7 +62,7 @@ struct ScoreSizes {
   size_t profile = 0;
   size_t feature = 0;
   size_t classes = 0;
-  size_t bank_rows = 0;
+  size_t reference_rows = 0;
 };
 
 /// Immutable, and safe to share between threads.
@@ -84,7 +84,7 @@ class Score {
   /// The index over all the training rows, if it reports neighbours from one.
   virtual const NeighborIndex* index() const { return nullptr; }
   /// What it keeps of training rows: "profiles", "features", or nothing.
-  virtual std::string_view bank_contents() const { return index() != nullptr ? "features" : ""; }
+  virtual std::string_view reference_contents() const { return index() != nullptr ? "features" : ""; }
   virtual size_t memory_bytes() const { return index() != nullptr ? index()->memory_bytes() : 0; }
   virtual void save(const BundleWriter& bundle) const = 0;
 };

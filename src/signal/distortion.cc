@@ -93,11 +93,11 @@ void add_speckle(std::span<float> amplitudes, Random& random) {
   }
 }
 
-void nudge(std::span<const float> amplitudes, Geometry geometry, Random& random, std::span<float> result) {
+void perturb(std::span<const float> amplitudes, Geometry geometry, Random& random, std::span<float> result) {
   apply(slight_warp(locate(amplitudes, geometry), random), amplitudes, geometry, result);
 }
 
-void deform(std::span<const float> amplitudes, Geometry geometry, Random& random, std::span<float> result) {
+void make_outlier(std::span<const float> amplitudes, Geometry geometry, Random& random, std::span<float> result) {
   const Echo echo = locate(amplitudes, geometry);
   // The slight warp leaves the same traces of interpolation as in a nudged profile, so they give nothing away.
   Warp warp = slight_warp(echo, random);

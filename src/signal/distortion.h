@@ -16,9 +16,9 @@ void add_random_noise(std::span<float> amplitudes, Random& random);
 void add_speckle(std::span<float> amplitudes, Random& random);
 
 /// The same object at a slightly different aspect and range: stretched by up to 2% and moved by part of a cell.
-void nudge(std::span<const float> amplitudes, Geometry geometry, Random& random, std::span<float> result);
+void perturb(std::span<const float> amplitudes, Geometry geometry, Random& random, std::span<float> result);
 
 /// A made-up unknown: the echo is stretched or shrunk by 5% to 25%, or cut in two or many and the parts moved.
-void deform(std::span<const float> amplitudes, Geometry geometry, Random& random, std::span<float> result);
+void make_outlier(std::span<const float> amplitudes, Geometry geometry, Random& random, std::span<float> result);
 
 }  // namespace hrrp

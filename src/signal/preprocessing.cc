@@ -41,7 +41,7 @@ float share_of(float noise_power, std::span<const float> powers) {
 std::string Preprocessing::describe() const {
   const char* centred = alignment == Alignment::echo ? "centred on the echo" : "centred on the centre of gravity";
   return fmt::format("{}, {}amplitudes to the power {}{}", alignment == Alignment::none ? "not aligned" : centred,
-                     removes_floor ? "noise floor removed, " : "", std::ldexp(1.0, doublings),
+                     removes_floor ? "noise floor removed, " : "", std::ldexp(1.0, log2_exponent),
                      smooths ? ", smoothed" : "");
 }
 
@@ -101,7 +101,7 @@ void Preprocessor::smooth(std::span<float> channel, Buffer<float>& copy) const {
 
 void Preprocessor::transform(float noise_power, std::span<float> result, Scratch& scratch) const {
   const size_t moved = shift(scratch, noise_power);
-  kernels::compress(scratch.scaled, steps_.removes_floor ? std::sqrt(2 * noise_power) : 0, steps_.doublings);
+  kernels::compress(scratch.scaled, steps_.removes_floor ? std::sqrt(2 * noise_power) : 0, steps_.log2_exponent);
   const auto [cells, channels] = geometry_;
   for (size_t c = 0; c < channels; ++c) {
     const std::span<float> channel = std::span(scratch.scaled).subspan(c * cells, cells);

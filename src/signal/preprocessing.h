@@ -19,7 +19,7 @@ enum class Alignment : std::uint8_t {
 struct Preprocessing {
   Alignment alignment = Alignment::gravity;
   bool removes_floor = false;  ///< Subtracts twice the profile's own noise power from each cell.
-  int doublings = 0;           ///< Amplitudes are raised to the power 2^doublings.
+  int log2_exponent = 0;       ///< Amplitudes are raised to the power 2^log2_exponent.
   bool smooths = false;        ///< Mixes each cell with an eighth of each neighbour.
 
   std::string describe() const;

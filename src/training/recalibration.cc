@@ -33,13 +33,13 @@ void keep_known_rows(const std::vector<std::string>& classes, Dataset& data, Mon
   data.keep(rows);
 }
 
-Calibration calibration_of(std::span<const Finding> findings, const Dataset& data) {
+Calibration calibration_of(std::span<const RowPrediction> predictions, const Dataset& data) {
   const std::vector<size_t> recordings = recordings_by_class(data);
   Calibration calibration;
-  for (const Finding& finding : findings) {
-    if (!finding.is_scored()) continue;
-    calibration.scores.push_back(finding.score);
-    calibration.blocks.push_back(recordings[finding.row]);
+  for (const RowPrediction& prediction : predictions) {
+    if (!prediction.is_scored()) continue;
+    calibration.scores.push_back(prediction.score);
+    calibration.blocks.push_back(recordings[prediction.row]);
   }
   calibration.blocks = renumbered(calibration.blocks);
   return calibration;
@@ -50,18 +50,18 @@ Calibration calibration_of(std::span<const Finding> findings, const Dataset& dat
 TrainedModel recalibrate(TrainedModel model, Dataset data, std::optional<double> reject_rate, Monitor& monitor) {
   require(model.can_reject(), "the recipe {} rejects nothing, so it has no threshold to reset", model.recipe);
   keep_known_rows(model.classes, data, monitor);
-  const std::vector<Finding> findings = Predictor(model, {}).predict(data, monitor);
-  const size_t copies = count_copies(model, data, findings);
+  const std::vector<RowPrediction> predictions = Predictor(model, {}).predict(data, monitor);
+  const size_t copies = count_copies(model, data, predictions);
   require(10 * copies <= data.rows(),
           "{} of these {} profiles are training rows, which would set the threshold far too low; give new recordings",
           with_commas(copies), with_commas(data.rows()));
 
-  model.calibration = calibration_of(findings, data);
+  model.calibration = calibration_of(predictions, data);
   model.reject_rate = reject_rate.value_or(model.reject_rate);
   require_enough_scores(model.calibration.scores.size(), model.reject_rate);
   std::string source =
-      counted(model.calibration.scores.size(), model.detector ? "new known profile" : "new known target");
-  const auto* unmixing = dynamic_cast<const UnmixingDetector*>(model.scene_detector.get());
+      counted(model.calibration.scores.size(), model.recognizer ? "new known profile" : "new known target");
+  const auto* unmixing = dynamic_cast<const UnmixingRecognizer*>(model.scene_recognizer.get());
   if (unmixing != nullptr && !data.has_true_targets && std::ranges::count(data.labels.codes(), Labels::kMissing) == 0) {
     model.calibration = calibrate_on_mixtures(*unmixing, data, monitor);
     require_enough_scores(model.calibration.scores.size(), model.reject_rate);

@@ -55,25 +55,25 @@ bool check_for_noise(const Dataset& data, Monitor& monitor) {
 }
 
 template <auto Fit>
-void single_target(Dataset& data, const TrainOptions& options, Monitor& monitor, TrainedModel& model) {
+void single_target(Dataset& data, const Options& options, Monitor& monitor, TrainedModel& model) {
   model.rejects_noise = check_for_noise(data, monitor);
   const Probes probes(data);
-  FittedDetector fitted = Fit(data, options, monitor);
-  model.bank = origin_of(data, probes, *fitted.detector, fitted.bank_rows);
-  model.detector = std::move(fitted.detector);
+  FittedRecognizer fitted = Fit(data, options, monitor);
+  model.references = origin_of(data, probes, *fitted.recognizer, fitted.reference_rows);
+  model.recognizer = std::move(fitted.recognizer);
   model.calibration = std::move(fitted.calibration);
   model.findings = std::move(fitted.findings);
 }
 
-template <FittedSceneDetector (*Fit)(const Dataset&, const TrainOptions&, Monitor&)>
-void several_targets(Dataset& data, const TrainOptions& options, Monitor& monitor, TrainedModel& model) {
-  FittedSceneDetector fitted = Fit(data, options, monitor);
-  model.scene_detector = std::move(fitted.detector);
+template <FittedSceneRecognizer (*Fit)(const Dataset&, const Options&, Monitor&)>
+void several_targets(Dataset& data, const Options& options, Monitor& monitor, TrainedModel& model) {
+  FittedSceneRecognizer fitted = Fit(data, options, monitor);
+  model.scene_recognizer = std::move(fitted.recognizer);
   model.calibration = std::move(fitted.calibration);
   model.findings = std::move(fitted.findings);
 }
 
-void automatic(Dataset& data, const TrainOptions& options, Monitor& monitor, TrainedModel& model) {
+void automatic(Dataset& data, const Options& options, Monitor& monitor, TrainedModel& model) {
   if (data.is_monopulse() && uses_angles(options)) return several_targets<fit_unmixing>(data, options, monitor, model);
   const bool names_a_part = !options.loss.empty() || !options.score.empty();
   (names_a_part ? single_target<fit_calibrated_network> : single_target<fit_two_view>)(data, options, monitor, model);
@@ -81,52 +81,53 @@ void automatic(Dataset& data, const TrainOptions& options, Monitor& monitor, Tra
 
 struct Recipe {
   std::string_view name;
-  void (*fit)(Dataset&, const TrainOptions&, Monitor&, TrainedModel&);
+  void (*fit)(Dataset&, const Options&, Monitor&, TrainedModel&);
 };
 
 std::vector<Recipe> all_recipes() {
   std::vector<Recipe> recipes{{"auto", automatic}, {"boundary", single_target<fit_published>}};
   for (const Segmenter& segmenter : segmenters())
-    recipes.push_back({segmenter.name, several_targets<fit_segment_detector>});
+    recipes.push_back({segmenter.name, several_targets<fit_segment_recognizer>});
   return recipes;
 }
 
-struct DetectorKind {
+struct RecognizerKind {
   std::string_view name;
   void (*load)(const BundleReader&, TrainedModel&);
 };
 
 template <class Kind>
-constexpr DetectorKind detector_kind() {
+constexpr RecognizerKind recognizer_kind() {
   return {Kind::kKind, [](const BundleReader& bundle, TrainedModel& model) {
-            model.detector = std::make_shared<Kind>(
-                bundle, DetectorSizes{model.format.geometry, model.classes.size(), model.bank.size()});
+            model.recognizer = std::make_shared<Kind>(
+                bundle, RecognizerSizes{model.format.geometry, model.classes.size(), model.references.size()});
           }};
 }
 
 template <class Kind>
-constexpr DetectorKind scene_detector_kind() {
+constexpr RecognizerKind scene_recognizer_kind() {
   return {Kind::kKind, [](const BundleReader& bundle, TrainedModel& model) {
-            model.scene_detector = std::make_shared<Kind>(bundle, model.classes.size());
+            model.scene_recognizer = std::make_shared<Kind>(bundle, model.classes.size());
           }};
 }
 
-constexpr std::array kDetectorKinds{detector_kind<NetworkDetector>(), detector_kind<TwoViewDetector>(),
-                                    scene_detector_kind<SegmentDetector>(), scene_detector_kind<UnmixingDetector>()};
+constexpr std::array kRecognizerKinds{recognizer_kind<NetworkRecognizer>(), recognizer_kind<TwoViewRecognizer>(),
+                                      scene_recognizer_kind<SegmentRecognizer>(),
+                                      scene_recognizer_kind<UnmixingRecognizer>()};
 
 }  // namespace
 
 std::vector<std::string> recipe_names() { return names_in(all_recipes()); }
 
-bool uses_angles(const TrainOptions& options) {
+bool uses_angles(const Options& options) {
   return options.recipe != "boundary" && options.loss.empty() && options.score.empty();
 }
 
-TrainedModel blank_model(const Dataset& data, const TrainOptions& options) {
+TrainedModel blank_model(const Dataset& data, const Options& options) {
   TrainedModel model{.recipe = options.recipe,
                      .classes = data.labels.names(),
                      .format = data.format,
-                     .traits = Traits::of(data),
+                     .statistics = DataStatistics::of(data),
                      .reject_rate = options.rate(),
                      .version = HRRP_VERSION,
                      .options = options.text(),
@@ -138,49 +139,49 @@ TrainedModel blank_model(const Dataset& data, const TrainOptions& options) {
 Probes::Probes(const Dataset& data)
     : rows(evenly_spaced(all_rows(data.rows()), 512)), amplitudes(gather(data.amplitudes, rows)) {}
 
-BankOrigin origin_of(const Dataset& data, const Probes& probes, const Detector& detector,
-                     const std::vector<size_t>& bank_rows) {
-  if (!detector.finds_neighbors()) return {};
-  BankOrigin bank{relative_names(data.files.names()), gather(data.files.codes(), bank_rows),
-                  gather(data.file_rows, bank_rows), gather(data.labels.codes(), bank_rows)};
-  std::ranges::replace(bank.files, Labels::kMissing, size_t{0});
+ReferenceOrigin origin_of(const Dataset& data, const Probes& probes, const Recognizer& recognizer,
+                          const std::vector<size_t>& reference_rows) {
+  if (!recognizer.finds_neighbors()) return {};
+  ReferenceOrigin references{relative_names(data.files.names()), gather(data.files.codes(), reference_rows),
+                             gather(data.file_rows, reference_rows), gather(data.labels.codes(), reference_rows)};
+  std::ranges::replace(references.files, Labels::kMissing, size_t{0});
 
   std::vector<float> distances;
   for (const Assessment& result :
-       detector.assess_rows(probes.amplitudes, all_rows(probes.rows.size()), {bank_rows, probes.rows})) {
+       recognizer.assess_rows(probes.amplitudes, all_rows(probes.rows.size()), {reference_rows, probes.rows})) {
     distances.push_back(result.neighbors[0].distance);
   }
-  bank.spacing = median(distances);
-  bank.groups = BankOrigin::hashes_of(data.groups);
-  return bank;
+  references.spacing = median(distances);
+  references.groups = ReferenceOrigin::hashes_of(data.groups);
+  return references;
 }
 
 size_t default_epochs(const Dataset& data) {
   return data.is_monopulse() ? kUnmixingEpochs : suitable_epochs(data.rows());
 }
 
-TrainedModel train(Dataset data, const TrainOptions& options, Monitor& monitor) {
+TrainedModel train(Dataset data, const Options& options, Monitor& monitor) {
   options.validate();
   keep_training_rows(data, options.classes, monitor);
   if (const std::optional<std::string> doubt = doubt_about_values(data)) monitor.warn(*doubt);
   require_even_edges(data);
   TrainedModel model = blank_model(data, options);
   find_named(all_recipes(), options.recipe, "recipe").fit(data, options, monitor, model);
-  if (model.bank.size() == 0) model.bank.prints = RowPrints::of(data);
+  if (model.references.size() == 0) model.references.hashes = RowHashes::of(data);
   return model;
 }
 
-void save_detector(const TrainedModel& model, const BundleWriter& bundle) {
-  const auto save = [&](const auto& detector) {
-    bundle.text("kind", detector.kind());
-    detector.save(bundle);
+void save_recognizer(const TrainedModel& model, const BundleWriter& bundle) {
+  const auto save = [&](const auto& recognizer) {
+    bundle.text("kind", recognizer.kind());
+    recognizer.save(bundle);
   };
-  if (model.detector) save(*model.detector);
-  if (model.scene_detector) save(*model.scene_detector);
+  if (model.recognizer) save(*model.recognizer);
+  if (model.scene_recognizer) save(*model.scene_recognizer);
 }
 
-void load_detector(const BundleReader& bundle, TrainedModel& model) {
-  find_named(kDetectorKinds, bundle.text("kind"), "detector").load(bundle, model);
+void load_recognizer(const BundleReader& bundle, TrainedModel& model) {
+  find_named(kRecognizerKinds, bundle.text("kind"), "detector").load(bundle, model);
 }
 
 }  // namespace hrrp

@@ -12,12 +12,12 @@ namespace hrrp {
 std::vector<std::string> recipe_names();
 
 /// Whether monopulse data would give a model of several targets. If not, it is read as plain profiles.
-bool uses_angles(const TrainOptions& options);
+bool uses_angles(const Options& options);
 
 /// Trains on the rows of `data` that are valid, labelled and of a known class.
-TrainedModel train(Dataset data, const TrainOptions& options, Monitor& monitor);
+TrainedModel train(Dataset data, const Options& options, Monitor& monitor);
 
-/// A few training rows, which measure the spacing of a bank.
+/// A few training rows, which measure the spacing of a reference set.
 struct Probes {
   explicit Probes(const Dataset& data);
 
@@ -25,17 +25,17 @@ struct Probes {
   Matrix amplitudes;
 };
 
-/// The parts of `train`, for a model that is put together elsewhere: all but its detector, calibration and bank; and
-/// where the rows of a detector's bank came from.
-TrainedModel blank_model(const Dataset& data, const TrainOptions& options);
-BankOrigin origin_of(const Dataset& data, const Probes& probes, const Detector& detector,
-                     const std::vector<size_t>& bank_rows);
+/// The parts of `train`, for a model that is put together elsewhere: all but its recognizer, calibration and reference
+/// set; and where the rows of a recognizer's reference set came from.
+TrainedModel blank_model(const Dataset& data, const Options& options);
+ReferenceOrigin origin_of(const Dataset& data, const Probes& probes, const Recognizer& recognizer,
+                          const std::vector<size_t>& reference_rows);
 
 /// How many the default recipe would take.
 size_t default_epochs(const Dataset& data);
 
-/// A model's detector, of whichever kind. Loading needs the model's classes, format and bank.
-void save_detector(const TrainedModel& model, const BundleWriter& bundle);
-void load_detector(const BundleReader& bundle, TrainedModel& model);
+/// A model's recognizer, of whichever kind. Loading needs the model's classes, format and reference set.
+void save_recognizer(const TrainedModel& model, const BundleWriter& bundle);
+void load_recognizer(const BundleReader& bundle, TrainedModel& model);
 
 }  // namespace hrrp

@@ -12,7 +12,7 @@ TEST(Tsne, KeepsClustersApart) {
   Matrix rows = normal_matrix(150, 20, random);
   for (size_t row = 0; row < rows.rows(); ++row) rows[row][row % 3] += 12;
   const NeighborIndex map(tsne(rows));
-  const std::vector<Neighbor> found = map.search(map.bank(), 10);
+  const std::vector<Neighbor> found = map.search(map.references(), 10);
   for (size_t i = 0; i < found.size(); ++i) ASSERT_EQ(found[i].row % 3, i / 10 % 3);
 }
 
@@ -41,16 +41,16 @@ TEST(Cell, ReportsALineThatFailsAndKeepsTheRest) {
 
 TEST(Intervals, WidenWhenRowsShareRecordings) {
   Random random(1);
-  std::vector<Finding> findings;
+  std::vector<RowPrediction> predictions;
   std::vector<std::string> names;
   std::vector<size_t> recordings;
   for (size_t recording = 0; recording < 20; ++recording) {
-    findings.insert(findings.end(), 50,
-                    {.verdict = Verdict::known, .score = random.normal() + static_cast<double>(recording % 2)});
+    predictions.insert(predictions.end(), 50,
+                       {.verdict = Verdict::known, .score = random.normal() + static_cast<double>(recording % 2)});
     names.insert(names.end(), 50, recording % 2 == 0 ? "known" : "new");
     recordings.insert(recordings.end(), 50, recording);
   }
-  const Outcomes outcomes({"known", "other"}, Labels(names), findings);
+  const Outcomes outcomes({"known", "other"}, Labels(names), predictions);
   const auto width = [&](std::span<const size_t> units) {
     const auto [low, high] = outcomes.intervals(units, Random(0));
     return high.auroc - low.auroc;

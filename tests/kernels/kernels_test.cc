@@ -71,12 +71,14 @@ TEST_P(Kernels, Maps) {
     expect_each(y, [&](size_t i) { return 2 * m[0][i] + 1 - 3 * m[1][i]; });
     activation_gradient(m[0], m[1], 0.2F, y);
     expect_each(y, [&](size_t i) { return m[0][i] > 0 ? m[1][i] : 0.2 * m[1][i]; });
-    for (int doublings = -2; doublings <= 2; ++doublings) {
+    for (int log2_exponent = -2; log2_exponent <= 2; ++log2_exponent) {
       std::ranges::transform(m[0], y.begin(), [](float value) { return std::abs(value); });
-      compress(y, 0.5F, doublings);
+      compress(y, 0.5F, log2_exponent);
       expect_each(
           y,
-          [&](size_t i) { return std::pow(std::max(square<double>(m[0][i]) - 0.25, 0.0), std::ldexp(0.5, doublings)); },
+          [&](size_t i) {
+            return std::pow(std::max(square<double>(m[0][i]) - 0.25, 0.0), std::ldexp(0.5, log2_exponent));
+          },
           1e-3);
     }
     std::ranges::transform(m[0], y.begin(), [](float value) { return -5 * std::abs(value); });

@@ -57,9 +57,9 @@ TEST(NeighborIndex, MatchesBruteForceOnEveryTarget) {
 TEST(NeighborIndex, LeavesARowOutByIndexAndGivesTiesToTheLowerRow) {
   const NeighborIndex index(matrix_of({{0}, {0}, {1}}));
   const std::vector<size_t> rows = all_rows(3);
-  const std::vector<Neighbor> found = index.search(index.bank(), 1, {rows, rows});
+  const std::vector<Neighbor> found = index.search(index.references(), 1, {rows, rows});
   EXPECT_THAT((std::array{found[0].row, found[1].row, found[2].row}), ElementsAre(1, 0, 0));
-  EXPECT_ERROR(index.search(index.bank(), 3, {rows, rows}), "k = 3");
+  EXPECT_ERROR(index.search(index.references(), 3, {rows, rows}), "k = 3");
 }
 
 }  // namespace

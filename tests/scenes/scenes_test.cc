@@ -12,9 +12,7 @@ namespace {
 
 class Scenes : public testing::Test {
  protected:
-  TrainedModel trained(const TrainOptions& options) const {
-    return train(splits_[0].second, options, silent_monitor());
-  }
+  TrainedModel trained(const Options& options) const { return train(splits_[0].second, options, silent_monitor()); }
   const Dataset& pairs() const { return splits_[1].second; }
 
   static SceneTally tally(const TrainedModel& model, const Dataset& data) {
@@ -34,10 +32,10 @@ TEST_F(Scenes, TheDefaultSeparatesPairsWhateverTheirLoudnessAndThreads) {
   for (Matrix* channel : {&louder.sum, &louder.diff}) {
     for (float& value : channel->values()) value *= 1024;
   }
-  const std::vector<Finding> expected = Predictor(model, {}).predict(pairs());
+  const std::vector<RowPrediction> expected = Predictor(model, {}).predict(pairs());
   const TrainedModel loaded = model_from_bytes(std::as_bytes(std::span(bytes)));
-  EXPECT_TRUE(
-      std::ranges::equal(Predictor(loaded, {}).predict(louder), expected, {}, &Finding::score, &Finding::score));
+  EXPECT_TRUE(std::ranges::equal(Predictor(loaded, {}).predict(louder), expected, {}, &RowPrediction::score,
+                                 &RowPrediction::score));
 }
 
 TEST_F(Scenes, EverySegmenterKnowsSingleTargetsAndSurvivesSaving) {
@@ -56,8 +54,9 @@ TEST_F(Scenes, AnEmptySceneHasNoTargetAndMissingGeometryIsNamed) {
   Random random(1);
   std::ranges::copy(normal_matrix(1, data.sum.columns(), random)[0], data.sum[0].begin());
   data.diff[1][7] = NAN;
-  EXPECT_THAT(Predictor(model, {}).predict(data), ElementsAre(testing::Field(&Finding::verdict, Verdict::empty),
-                                                              testing::Field(&Finding::verdict, Verdict::invalid)));
+  EXPECT_THAT(Predictor(model, {}).predict(data),
+              ElementsAre(testing::Field(&RowPrediction::verdict, Verdict::empty),
+                          testing::Field(&RowPrediction::verdict, Verdict::invalid)));
   data.columns.erase("slope");
   EXPECT_ERROR(Predictor(model, {}).predict(data), "--slope");
   data.columns.erase("range_m");

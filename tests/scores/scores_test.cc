@@ -14,9 +14,9 @@ double score_of(std::string_view name, const ScoreFitting& fitting, const Eviden
 }
 
 TEST(BoundaryScore, GivesTheWorkedNumber) {
-  const Matrix bank = matrix_of({{0.1F, 0}, {-0.1F, 0}, {0, 0.2F}, {9, 9}});
-  const double score =
-      score_of("bdc", {{.features = bank}, std::vector<size_t>{0, 0, 0, 1}, 2, 3}, {.features = matrix_of({{0, 0}})});
+  const Matrix references = matrix_of({{0.1F, 0}, {-0.1F, 0}, {0, 0.2F}, {9, 9}});
+  const double score = score_of("bdc", {{.features = references}, std::vector<size_t>{0, 0, 0, 1}, 2, 3},
+                                {.features = matrix_of({{0, 0}})});
   EXPECT_NEAR(-std::expm1(-score), 0.0749925, 1e-7);
 }
 
@@ -28,13 +28,15 @@ TEST(BoundaryScore, DoesNotSaturate) {
 }
 
 TEST(Mahalanobis, CopesWithASingularCovariance) {
-  const Matrix bank = matrix_of({{0, 0}, {2, 0}, {10, 0}, {12, 0}});
+  const Matrix references = matrix_of({{0, 0}, {2, 0}, {10, 0}, {12, 0}});
   const std::vector<size_t> labels{0, 0, 1, 1};
-  EXPECT_NEAR(score_of("mahalanobis", {{.features = bank}, labels, 2}, {.features = matrix_of({{3, 0}})}), 4, 1e-4);
-  EXPECT_THAT(score_of("mahalanobis", {{.features = bank}, labels, 2}, {.features = matrix_of({{1, 1}})}),
+  EXPECT_NEAR(score_of("mahalanobis", {{.features = references}, labels, 2}, {.features = matrix_of({{3, 0}})}), 4,
+              1e-4);
+  EXPECT_THAT(score_of("mahalanobis", {{.features = references}, labels, 2}, {.features = matrix_of({{1, 1}})}),
               testing::AllOf(testing::Gt(1e5), testing::Lt(1e9)));
-  EXPECT_NEAR(score_of("relative-mahalanobis", {{.features = bank}, labels, 2}, {.features = matrix_of({{3, 0}})}),
-              4 - 9.0 / 26, 1e-4);
+  EXPECT_NEAR(
+      score_of("relative-mahalanobis", {{.features = references}, labels, 2}, {.features = matrix_of({{3, 0}})}),
+      4 - 9.0 / 26, 1e-4);
 }
 
 TEST(Weibull, GivesTheWorkedNumbersAndRefusesTooLittle) {
@@ -92,16 +94,16 @@ TEST(Thresholds, FallWithTheDwellAsAMeansSpreadDoes) {
 }
 
 TEST(ProfileMatcher, FindsAShiftedProfileAndFitsItToTheQuery) {
-  const Matrix bank = Preprocessor({64}, {}).apply(peaked_profiles({16, 16}, {64}, 1).amplitudes);
-  const ProfileMatcher matcher(bank, {64}, 4);
-  Matrix query(bank.slice(21, 22));
+  const Matrix references = Preprocessor({64}, {}).apply(peaked_profiles({16, 16}, {64}, 1).amplitudes);
+  const ProfileMatcher matcher(references, {64}, 4);
+  Matrix query(references.slice(21, 22));
   std::ranges::rotate(query[0], query[0].begin() + 1);
   std::vector<Neighbor> matches(ProfileMatcher::kShortlist);
-  Matrix likenesses(1, 128);
+  Matrix templates(1, 128);
   ProfileMatcher::Scratch scratch;
-  matcher.match(query, {}, matches, scratch, likenesses);
+  matcher.match(query, {}, matches, scratch, templates);
   EXPECT_EQ(matches[0], (Neighbor{0, 21}));
-  expect_close(likenesses[0].first(64), query[0], 0);
+  expect_close(templates[0].first(64), query[0], 0);
 }
 
 }  // namespace

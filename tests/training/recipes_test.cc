@@ -16,7 +16,7 @@ namespace {
 
 std::vector<double> scores_by(const TrainedModel& model, const Dataset& data) {
   std::vector<double> scores;
-  for (const Finding& finding : Predictor(model, {}).predict(data)) scores.push_back(finding.score);
+  for (const RowPrediction& prediction : Predictor(model, {}).predict(data)) scores.push_back(prediction.score);
   return scores;
 }
 
@@ -28,7 +28,7 @@ TrainedModel reloaded(const std::string& bytes) { return model_from_bytes(std::a
 
 class Recipes : public testing::TestWithParam<std::string> {
  protected:
-  static TrainedModel trained(const Dataset& data, TrainOptions options = {}) {
+  static TrainedModel trained(const Dataset& data, Options options = {}) {
     options.recipe = GetParam();
     options.epochs = 8;
     return train(data, options, silent_monitor());
@@ -55,11 +55,11 @@ TEST_P(Recipes, GiveTheSameBitsOnAnyThreadsAfterSavingAndInAnyBatch) {
 
 TEST_P(Recipes, GiveTheSameLabelsOnEveryInstructionSet) {
   const TrainedModel model = trained(training_);
-  const std::vector<Finding> expected = Predictor(model, {}).predict(test_);
+  const std::vector<RowPrediction> expected = Predictor(model, {}).predict(test_);
   for (const std::string& target : kernels::available_targets()) {
     const kernels::TargetOverride held(target);
     const TrainedModel there = reloaded(model_to_bytes(model));
-    for (const Finding& found : Predictor(there, {}).predict(test_))
+    for (const RowPrediction& found : Predictor(there, {}).predict(test_))
       ASSERT_EQ(found.label(there), expected[found.row].label(model)) << target;
   }
 }
@@ -89,7 +89,7 @@ TEST_P(Recipes, NeverTakeNoiseOrAConstantForAKnownClass) {
 
 TEST_P(Recipes, ThinTheBankWhenAsked) {
   const TrainedModel model = trained(training_, {.max_bank = 40});
-  EXPECT_EQ(model.bank.size(), 40);
+  EXPECT_EQ(model.references.size(), 40);
   EXPECT_LT(metrics_by(model, test_).known_rejected, 0.3);
 }
 
