@@ -12,7 +12,7 @@
 #include "kernels/product.h"
 #include "kernels/targets.h"
 #include "model/model_file.h"
-#include "profiles/network_recognizer.h"
+#include "profiles/network_score_part.h"
 
 namespace hrrp {
 namespace {

@@ -6,7 +6,7 @@
 #include "core/error.h"
 #include "generative/trainers.h"
 #include "scores/score.h"
-#include "training/recipes.h"
+#include "training/training.h"
 
 namespace hrrp::cli {
 namespace {

@@ -18,7 +18,7 @@ find_path(SVM_INCLUDE_DIR svm.h PATH_SUFFIXES libsvm REQUIRED)
 # All that training and prediction need.
 add_library(hrrp_recognition STATIC)
 add_folders(hrrp_recognition core kernels signal archive data nn generative neighbors metrics calibration scores profiles
-            separation scenes model decision training)
+            separation scenes recipes model decision training)
 target_include_directories(hrrp_recognition PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(hrrp_recognition SYSTEM PRIVATE ${SVM_INCLUDE_DIR})
 target_link_libraries(

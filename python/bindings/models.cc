@@ -7,7 +7,7 @@
 #include "model/model_file.h"
 #include "report/data_report.h"
 #include "training/recalibration.h"
-#include "training/recipes.h"
+#include "training/training.h"
 
 namespace hrrp::python {
 namespace {

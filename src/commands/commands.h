@@ -5,7 +5,7 @@
 #include "commands/command.h"
 #include "decision/decision.h"
 #include "experiment/comparison.h"
-#include "profiles/train_options.h"
+#include "recipes/options.h"
 #include "report/table.h"
 #include "simulation/vehicles.h"
 

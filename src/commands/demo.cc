@@ -5,7 +5,7 @@
 #include "model/model_file.h"
 #include "report/open_set_report.h"
 #include "report/scene_report.h"
-#include "training/recipes.h"
+#include "training/training.h"
 
 namespace hrrp::commands {
 namespace {

@@ -1,7 +1,7 @@
 #include "commands/commands.h"
 #include "model/model_file.h"
 #include "report/data_report.h"
-#include "training/recipes.h"
+#include "training/training.h"
 
 namespace hrrp::commands {
 

@@ -6,8 +6,8 @@
 #include "experiment/breakdown.h"
 #include "experiment/scene_outcomes.h"
 #include "model/model_file.h"
-#include "profiles/network_recognizer.h"
-#include "training/recipes.h"
+#include "profiles/network_score_part.h"
+#include "training/training.h"
 
 namespace hrrp {
 namespace {
@@ -22,7 +22,7 @@ struct Embedded {
     class_scores = network->head.run(features);
   }
 
-  Evidence evidence(Exclusion exclusion = {}) const { return {profiles, features, class_scores, exclusion}; }
+  Activations evidence(Exclusion exclusion = {}) const { return {profiles, features, class_scores, exclusion}; }
 
   Matrix profiles;
   Matrix features;

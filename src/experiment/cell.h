@@ -5,7 +5,7 @@
 #include "experiment/methods.h"
 #include "experiment/outcomes.h"
 #include "experiment/trial.h"
-#include "profiles/train_options.h"
+#include "recipes/options.h"
 
 namespace hrrp {
 

@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "core/limits.h"
-#include "training/recipes.h"
+#include "training/training.h"
 
 namespace hrrp {
 namespace {

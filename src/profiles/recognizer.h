@@ -9,7 +9,7 @@
 #include "calibration/calibration.h"
 #include "data/dataset.h"
 #include "profiles/profile_matcher.h"
-#include "profiles/residual_network.h"
+#include "profiles/residual_network_part.h"
 #include "scores/score.h"
 #include "signal/preprocessing.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/monitor.h"
-#include "profiles/train_options.h"
+#include "recipes/options.h"
 #include "scenes/scene_recognizer.h"
 #include "scores/kernel_machine.h"
 #include "separation/segmenters.h"

@@ -41,7 +41,7 @@ void BoundaryScore::save(const BundleWriter& bundle) const {
   bundle.matrix("bank", index_.references());
 }
 
-void BoundaryScore::assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const {
+void BoundaryScore::assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const {
   scratch.found.resize(results.size() * k_);
   index_.search(batch.features, k_, batch.exclusion, scratch.found, scratch.search);
   scratch.rows.resize(1, batch.features.columns());

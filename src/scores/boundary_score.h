@@ -15,7 +15,7 @@ class BoundaryScore final : public Score {
   explicit BoundaryScore(const ScoreFitting& fitting);
   BoundaryScore(const BundleReader& bundle, const ScoreSizes& sizes);
 
-  void assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const override;
+  void assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const override;
   const NeighborIndex* index() const override { return &index_; }
   void save(const BundleWriter& bundle) const override;
 

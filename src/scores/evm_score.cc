@@ -128,7 +128,7 @@ void EvmScore::save(const BundleWriter& bundle) const {
   bundle.numbers("scales", scales_);
 }
 
-void EvmScore::assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const {
+void EvmScore::assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const {
   scratch.values.resize(kept_.rows());
   for (size_t row = 0; row < results.size(); ++row) {
     for (size_t i = 0; i < kept_.rows(); ++i) {

@@ -12,7 +12,7 @@ class EvmScore final : public Score {
   explicit EvmScore(const ScoreFitting& fitting);
   EvmScore(const BundleReader& bundle, const ScoreSizes& sizes);
 
-  void assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const override;
+  void assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const override;
   std::string_view reference_contents() const override { return "features"; }
   size_t memory_bytes() const override { return kept_.values().size_bytes(); }
   void save(const BundleWriter& bundle) const override;

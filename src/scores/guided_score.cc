@@ -8,7 +8,7 @@ namespace {
 
 // One more coordinate brings all rows to one length. The nearest to a query that has 0 there are then the rows with
 // the largest products.
-Matrix references_of(const Evidence& rows) {
+Matrix references_of(const Activations& rows) {
   std::vector<float> energies(rows.features.rows());
   for (size_t row = 0; row < energies.size(); ++row)
     energies[row] = static_cast<float>(log_sum_exp(rows.class_scores[row]));
@@ -31,7 +31,7 @@ GuidedScore::GuidedScore(const ScoreFitting& fitting) : index_(references_of(fit
 GuidedScore::GuidedScore(const BundleReader& bundle, const ScoreSizes& sizes)
     : index_(bundle.matrix("bank", BundleReader::kAny, sizes.feature + 1)) {}
 
-void GuidedScore::assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const {
+void GuidedScore::assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const {
   constexpr size_t kGuides = 10;
   const Matrix& references = index_.references();
   const float length = std::sqrt(kernels::dot(references[0], references[0]));

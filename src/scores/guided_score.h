@@ -11,7 +11,7 @@ class GuidedScore final : public Score {
   explicit GuidedScore(const ScoreFitting& fitting);
   GuidedScore(const BundleReader& bundle, const ScoreSizes& sizes);
 
-  void assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const override;
+  void assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const override;
   void save(const BundleWriter& bundle) const override { bundle.matrix("bank", index_.references()); }
   std::string_view reference_contents() const override { return "features"; }
   size_t memory_bytes() const override { return index_.memory_bytes(); }

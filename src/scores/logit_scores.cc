@@ -15,7 +15,7 @@ LogitScore::LogitScore(const ScoreFitting& fitting) : rule_(Rule::max_softmax) {
 LogitScore::LogitScore(const BundleReader& bundle, const ScoreSizes& /*sizes*/)
     : rule_(static_cast<Rule>(bundle.count("rule", 0, static_cast<size_t>(Rule::counterfactual)))) {}
 
-double LogitScore::score_of(std::span<const float> logits, const Evidence& batch, size_t row,
+double LogitScore::score_of(std::span<const float> logits, const Activations& batch, size_t row,
                             std::vector<double>& others) const {
   const size_t best = argmax(logits);
   const double top = logits[best];
@@ -39,7 +39,7 @@ double LogitScore::score_of(std::span<const float> logits, const Evidence& batch
   return 0;
 }
 
-void LogitScore::assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const {
+void LogitScore::assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const {
   for (size_t row = 0; row < results.size(); ++row)
     results[row].score = score_of(batch.class_scores[row], batch, row, scratch.values);
 }

@@ -22,11 +22,12 @@ class LogitScore final : public Score {
   explicit LogitScore(const ScoreFitting& fitting);
   LogitScore(const BundleReader& bundle, const ScoreSizes& sizes);
 
-  void assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const override;
+  void assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const override;
   void save(const BundleWriter& bundle) const override { bundle.count("rule", static_cast<size_t>(rule_)); }
 
  private:
-  double score_of(std::span<const float> logits, const Evidence& batch, size_t row, std::vector<double>& others) const;
+  double score_of(std::span<const float> logits, const Activations& batch, size_t row,
+                  std::vector<double>& others) const;
 
   Rule rule_;
 };

@@ -46,7 +46,7 @@ void MahalanobisScore::save(const BundleWriter& bundle) const {
   bundle.matrix("whitened_means", whitened_means_);
 }
 
-void MahalanobisScore::assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const {
+void MahalanobisScore::assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const {
   scratch.rows.resize(results.size(), whitening_.columns());
   project(batch.features, centre_[0], whitening_, scratch.rows, scratch.more_rows);
   scratch.values.resize(whitened_means_.rows());

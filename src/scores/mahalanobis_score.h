@@ -12,7 +12,7 @@ class MahalanobisScore final : public Score {
   MahalanobisScore(const ScoreFitting& fitting, bool relative);
   MahalanobisScore(const BundleReader& bundle, const ScoreSizes& sizes);
 
-  void assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const override;
+  void assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const override;
   void save(const BundleWriter& bundle) const override;
 
  private:

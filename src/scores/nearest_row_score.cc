@@ -50,7 +50,7 @@ void DeepKnnScore::save(const BundleWriter& bundle) const {
   bundle.matrix("bank", index_.references());
 }
 
-void DeepKnnScore::assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const {
+void DeepKnnScore::assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const {
   copy_at_unit_length(batch.features, scratch.rows);
   score_by_distance(index_, scratch.rows, k_, batch.exclusion, results, scratch);
 }
@@ -67,7 +67,7 @@ void NearestProfileScore::save(const BundleWriter& bundle) const {
   bundle.matrix("bank", index_.references());
 }
 
-void NearestProfileScore::assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const {
+void NearestProfileScore::assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const {
   score_by_distance(index_, batch.profiles, 1, batch.exclusion, results, scratch);
   for (Assessment& result : results) result.nearest = labels_[result.neighbors[0].row];
 }

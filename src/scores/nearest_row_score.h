@@ -10,7 +10,7 @@ class DeepKnnScore final : public Score {
   explicit DeepKnnScore(const ScoreFitting& fitting);
   DeepKnnScore(const BundleReader& bundle, const ScoreSizes& sizes);
 
-  void assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const override;
+  void assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const override;
   const NeighborIndex* index() const override { return &index_; }
   void save(const BundleWriter& bundle) const override;
 
@@ -25,7 +25,7 @@ class NearestProfileScore final : public Score {
   explicit NearestProfileScore(const ScoreFitting& fitting);
   NearestProfileScore(const BundleReader& bundle, const ScoreSizes& sizes);
 
-  void assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const override;
+  void assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const override;
   const NeighborIndex* index() const override { return &index_; }
   std::string_view reference_contents() const override { return "profiles"; }
   void save(const BundleWriter& bundle) const override;

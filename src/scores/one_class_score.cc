@@ -19,7 +19,7 @@ KernelMachine machine_for(const ScoreFitting& fitting) {
 
 OneClassScore::OneClassScore(const ScoreFitting& fitting) : machine_(machine_for(fitting)) {}
 
-void OneClassScore::assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const {
+void OneClassScore::assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const {
   machine_.kernels(batch.features, scratch.rows);
   for (size_t row = 0; row < results.size(); ++row) results[row].score = -machine_.decision(scratch.rows[row]);
 }

@@ -12,7 +12,7 @@ class OneClassScore final : public Score {
   explicit OneClassScore(const ScoreFitting& fitting);
   OneClassScore(const BundleReader& bundle, const ScoreSizes& sizes) : machine_(bundle, sizes.feature, 1) {}
 
-  void assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const override;
+  void assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const override;
   std::string_view reference_contents() const override { return "features"; }
   size_t memory_bytes() const override { return machine_.memory_bytes(); }
   void save(const BundleWriter& bundle) const override { machine_.save(bundle); }

@@ -64,7 +64,7 @@ void OpenMaxScore::save(const BundleWriter& bundle) const {
   bundle.numbers("scales", scales_);
 }
 
-void OpenMaxScore::assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const {
+void OpenMaxScore::assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const {
   scratch.rows.resize(1, means_.rows());
   scratch.values.resize(means_.rows());
   for (size_t row = 0; row < results.size(); ++row) {

@@ -17,7 +17,7 @@ class OpenMaxScore final : public Score {
   explicit OpenMaxScore(const ScoreFitting& fitting);
   OpenMaxScore(const BundleReader& bundle, const ScoreSizes& sizes);
 
-  void assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const override;
+  void assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const override;
   void save(const BundleWriter& bundle) const override;
 
  private:

@@ -16,7 +16,7 @@ ReconstructionScore::ReconstructionScore(const BundleReader& bundle, const Score
   require(autoencoder_.output_size() >= sizes.profile, "its autoencoder gives too few cells");
 }
 
-void ReconstructionScore::assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const {
+void ReconstructionScore::assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const {
   scratch.rows.resize(results.size(), autoencoder_.output_size());
   autoencoder_.run(batch.profiles, scratch.rows, scratch.network);
   for (size_t row = 0; row < results.size(); ++row) {

@@ -10,7 +10,7 @@ class ReconstructionScore final : public Score {
   ReconstructionScore(const ScoreFitting& fitting, bool adversarial);
   ReconstructionScore(const BundleReader& bundle, const ScoreSizes& sizes);
 
-  void assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const override;
+  void assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const override;
   size_t memory_bytes() const override { return autoencoder_.weight_count() * sizeof(float); }
   void save(const BundleWriter& bundle) const override { autoencoder_.save(bundle); }
 

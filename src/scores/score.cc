@@ -83,12 +83,12 @@ std::unique_ptr<Score> load_score(std::string_view name, const BundleReader& bun
   return find_named(kScores, name, "score").load(bundle, sizes);
 }
 
-std::vector<Assessment> assess_all(const Score& score, const Evidence& batch) {
+std::vector<Assessment> assess_all(const Score& score, const Activations& batch) {
   std::vector<Assessment> results(std::max(batch.features.rows(), batch.profiles.rows()));
   parallel_chunks(results.size(), 1024, [&](size_t begin, size_t end) {
     const auto part = [&](ConstView rows) { return rows.empty() ? rows : rows.slice(begin, end); };
-    const Evidence chunk{part(batch.profiles), part(batch.features), part(batch.class_scores),
-                         batch.exclusion.slice(begin, end)};
+    const Activations chunk{part(batch.profiles), part(batch.features), part(batch.class_scores),
+                            batch.exclusion.slice(begin, end)};
     for (size_t i = 0; i < chunk.class_scores.rows(); ++i) results[begin + i].nearest = argmax(chunk.class_scores[i]);
     Score::Scratch scratch;
     score.assess(chunk, std::span(results).subspan(begin, end - begin), scratch);

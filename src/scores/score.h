@@ -30,7 +30,7 @@ struct Assessment {
 };
 
 /// A batch at each point of the network.
-struct Evidence {
+struct Activations {
   ConstView profiles;
   ConstView features;
   ConstView class_scores;
@@ -39,7 +39,7 @@ struct Evidence {
 
 /// What a score is fitted to: the training rows, which also become its reference set if it keeps one.
 struct ScoreFitting {
-  Evidence rows;
+  Activations rows;
   std::span<const size_t> labels;
   size_t classes = 0;
   size_t k = 5;
@@ -80,7 +80,7 @@ class Score {
   virtual ~Score() = default;
 
   /// Sets each result's score, on the calling thread. `nearest` arrives as the network's class, and may be changed.
-  virtual void assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const = 0;
+  virtual void assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const = 0;
   /// The index over all the training rows, if it reports neighbours from one.
   virtual const NeighborIndex* index() const { return nullptr; }
   /// What it keeps of training rows: "profiles", "features", or nothing.
@@ -96,7 +96,7 @@ std::unique_ptr<Score> fit_score(std::string_view name, const ScoreFitting& fitt
 std::unique_ptr<Score> load_score(std::string_view name, const BundleReader& bundle, const ScoreSizes& sizes);
 
 /// Assesses a batch on all threads.
-std::vector<Assessment> assess_all(const Score& score, const Evidence& batch);
+std::vector<Assessment> assess_all(const Score& score, const Activations& batch);
 
 /// Throws unless each of `rows` rows has k others.
 void require_neighbors(size_t k, size_t rows);

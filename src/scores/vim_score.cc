@@ -57,7 +57,7 @@ void VimScore::residuals(ConstView features, Scratch& scratch) const {
     scratch.values[row] = std::sqrt(kernels::dot(scratch.rows[row], scratch.rows[row]));
 }
 
-void VimScore::assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const {
+void VimScore::assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const {
   residuals(batch.features, scratch);
   for (size_t row = 0; row < results.size(); ++row)
     results[row].score = alpha_ * scratch.values[row] - log_sum_exp(batch.class_scores[row]);

@@ -11,7 +11,7 @@ class VimScore final : public Score {
   explicit VimScore(const ScoreFitting& fitting);
   VimScore(const BundleReader& bundle, const ScoreSizes& sizes);
 
-  void assess(const Evidence& batch, std::span<Assessment> results, Scratch& scratch) const override;
+  void assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const override;
   void save(const BundleWriter& bundle) const override;
 
  private:

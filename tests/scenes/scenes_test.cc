@@ -5,7 +5,7 @@
 #include "separation/segmenters.h"
 #include "simulation/vehicles.h"
 #include "support/support.h"
-#include "training/recipes.h"
+#include "training/training.h"
 
 namespace hrrp {
 namespace {

@@ -9,7 +9,7 @@
 namespace hrrp {
 namespace {
 
-double score_of(std::string_view name, const ScoreFitting& fitting, const Evidence& query) {
+double score_of(std::string_view name, const ScoreFitting& fitting, const Activations& query) {
   return assess_all(*fit_score(name, fitting), query)[0].score;
 }
 

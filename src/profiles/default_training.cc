@@ -1,4 +1,4 @@
-#include "profiles/two_view_training.h"
+#include "profiles/default_training.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,9 +8,9 @@
 #include "core/parallel.h"
 #include "core/statistics.h"
 #include "core/text.h"
-#include "profiles/augmented_network.h"
 #include "profiles/matching_choice.h"
-#include "profiles/two_view_recognizer.h"
+#include "profiles/nearest_profiles_part.h"
+#include "profiles/outlier_classifier_part.h"
 #include "signal/distortion.h"
 #include "signal/echo.h"
 

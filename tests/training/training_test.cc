@@ -1,4 +1,4 @@
-#include "training/recipes.h"
+#include "training/training.h"
 
 #include "archive/byte_source.h"
 #include "core/parallel.h"

@@ -1,4 +1,4 @@
-#include "profiles/network_recognizer.h"
+#include "profiles/network_score_part.h"
 
 #include "calibration/blocks.h"
 #include "calibration/hold_out.h"
@@ -86,7 +86,7 @@ void NetworkRecognizer::assess(ConstView amplitudes, Exclusion exclusion, std::s
   score_->assess({scratch.profiles, scratch.features, scratch.class_scores, exclusion}, results, scratch.score);
 }
 
-ScoreFitting fitting_for(const Dataset& data, std::span<const size_t> labels, const Evidence& rows,
+ScoreFitting fitting_for(const Dataset& data, std::span<const size_t> labels, const Activations& rows,
                          const nn::Classifier* network, const Options& options, Monitor& monitor) {
   return {.rows = rows,
           .labels = labels,

@@ -5,7 +5,7 @@
 
 #include "core/monitor.h"
 #include "model/model.h"
-#include "profiles/train_options.h"
+#include "recipes/options.h"
 
 namespace hrrp {
 

@@ -1,4 +1,4 @@
-#include "profiles/augmented_network.h"
+#include "profiles/outlier_classifier_part.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "profiles/train_options.h"
+#include "recipes/options.h"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 #include "core/error.h"
 #include "generative/trainers.h"
 #include "scores/score.h"
-#include "training/recipes.h"
+#include "training/training.h"
 
 namespace hrrp {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/monitor.h"
 #include "profiles/recognizer.h"
-#include "profiles/train_options.h"
+#include "recipes/options.h"
 
 namespace hrrp {
 
@@ -39,7 +39,7 @@ nn::Classifier train_published_network(ConstView profiles, const Dataset& data, 
                                        const Options& options, Monitor& monitor);
 
 /// What a score needs, for the given rows of the training data. `network` may be null.
-ScoreFitting fitting_for(const Dataset& data, std::span<const size_t> labels, const Evidence& rows,
+ScoreFitting fitting_for(const Dataset& data, std::span<const size_t> labels, const Activations& rows,
                          const nn::Classifier* network, const Options& options, Monitor& monitor);
 
 /// The published method: the network trains on every row, and the threshold comes from those same rows.

@@ -1,4 +1,4 @@
-#include "profiles/two_view_recognizer.h"
+#include "profiles/nearest_profiles_part.h"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/monitor.h"
 #include "profiles/recognizer.h"
-#include "profiles/train_options.h"
+#include "recipes/options.h"
 
 namespace hrrp {
 

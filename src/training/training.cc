@@ -1,4 +1,4 @@
-#include "training/recipes.h"
+#include "training/training.h"
 
 #include <algorithm>
 #include <array>
@@ -7,10 +7,10 @@
 #include "core/table.h"
 #include "core/text.h"
 #include "data/diagnosis.h"
-#include "profiles/augmented_network.h"
-#include "profiles/network_recognizer.h"
-#include "profiles/two_view_recognizer.h"
-#include "profiles/two_view_training.h"
+#include "profiles/default_training.h"
+#include "profiles/nearest_profiles_part.h"
+#include "profiles/network_score_part.h"
+#include "profiles/outlier_classifier_part.h"
 #include "scenes/segment_recognizer.h"
 #include "scenes/unmixing_recognizer.h"
 #include "scenes/unmixing_training.h"

@@ -1,4 +1,4 @@
-#include "profiles/residual_network.h"
+#include "profiles/residual_network_part.h"
 
 #include "core/error.h"
 #include "core/limits.h"
