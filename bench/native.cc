@@ -12,7 +12,6 @@
 #include "kernels/product.h"
 #include "kernels/targets.h"
 #include "model/model_file.h"
-#include "profiles/network_score_part.h"
 
 namespace hrrp {
 namespace {
@@ -54,21 +53,21 @@ void one_profile(benchmark::State& state, const char* path) {
 }
 
 void map_features(benchmark::State& state) {
-  const Matrix features = published_model().recognizer->embed(
+  const Matrix features = published_model().recognizer().embed(
       gather(test_rows().amplitudes, evenly_spaced(all_rows(test_rows().rows()), 1800)));
   while (state.KeepRunning()) benchmark::DoNotOptimize(tsne(features));
 }
 
 void on_target(benchmark::State& state, const std::string& target, const std::string& work) {
   const Dataset& data = test_rows();
-  const Recognizer& recognizer = *published_model().recognizer;
+  const Recognizer& recognizer = published_model().recognizer();
   const Matrix input =
-      work == "search" ? recognizer.embed(data.amplitudes) : recognizer.preprocessor().apply(data.amplitudes);
+      work == "search" ? recognizer.embed(data.profiles()) : recognizer.preprocessor().apply(data.amplitudes);
   const kernels::TargetOverride held(target);
   while (state.KeepRunning()) {
     if (work == "training")
       train_published_network(input, data, all_rows(data.rows()), {.epochs = 1}, silent_monitor());
-    if (work == "features") recognizer.embed(data.amplitudes);
+    if (work == "features") recognizer.embed(data.profiles());
     if (work == "search") NeighborIndex(Matrix(recognizer.reference_features())).search(input, 5);
   }
   count_items(state, data.rows());

@@ -67,7 +67,7 @@ void add_data_options(CLI::App& app, commands::DataFiles& data,
   add_parsed(app, "--scale", options.scale, parse_scale, "linear (amplitude), power or db")->type_name("NAME");
   add_parsed(app, "--domain", options.domain, parse_domain, "range, frequency (a sweep) or beat (dechirped samples)")
       ->type_name("NAME");
-  add_parsed(app, "--gate", options.gate, Gate::parse, "Keep cells A up to but not including B, counted from 0")
+  add_parsed(app, "--gate", options.gate, parse_gate, "Keep cells A up to but not including B, counted from 0")
       ->type_name("A:B");
   app.add_option("--cell-m", options.cell_m, "The size of a range cell")
       ->check(CLI::PositiveNumber.description(""))

@@ -42,7 +42,7 @@ target_link_libraries(
 target_include_directories(hrrp_toolkit SYSTEM PRIVATE ${MATIO_INCLUDE_DIR})
 
 # The installed library, with only the interface of include/hrrp.
-add_library(hrrp SHARED api/api.cc)
+add_library(hrrp SHARED api/api.cc api/workspace.cc)
 target_include_directories(hrrp PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(hrrp PUBLIC cxx_std_20)
 target_link_libraries(hrrp PRIVATE hrrp_recognition)

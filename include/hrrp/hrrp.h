@@ -3,43 +3,46 @@
 #include <complex>
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
+#include "hrrp/encoding.h"
 #include "hrrp/error.h"
+#include "hrrp/options.h"
+#include "hrrp/summary.h"
 #include "hrrp/verdict.h"
 
-// Recognition inside your own program, with a model from `hrrp train` or from Python.
+// Training and recognition inside your own program. Models are the same as those of `hrrp train` and of Python.
 
 namespace hrrp {
 
 struct TrainedModel;
 
-/// Immutable, so any number of threads may share it. Copies share its memory.
-class HRRP_PUBLIC Model {
- public:
-  /// These throw `Error` if it is no model, is damaged, or is of a newer format.
-  static Model load(const std::filesystem::path& path);
-  static Model from_bytes(std::span<const std::byte> bytes);
+/// Profiles that the caller holds, one after another. Each is `channels` runs of cells. Nothing is copied.
+struct Profiles {
+  Profiles(std::span<const float> all) : values(all) {}
+  Profiles(std::span<const std::complex<float>> all) : values(all) {}
+  template <class Value>
+  Profiles(const std::vector<Value>& all) : Profiles(std::span<const Value>(all)) {}
 
-  const std::vector<std::string>& classes() const;
-  /// A profile is `channels()` runs of `cells()` values, as the training data had them: the model itself applies the
-  /// scale, the transform and the gate that it was trained with.
-  std::size_t cells() const;
-  std::size_t channels() const;
-  /// Whether it takes monopulse scenes, and not plain profiles.
-  bool separates_targets() const;
+  std::variant<std::span<const float>, std::span<const std::complex<float>>> values;
+  /// The recording of each profile, if that is known. The profiles of a recording are in time order.
+  std::span<const std::string> groups;
 
- private:
-  friend class Workspace;
-  explicit Model(std::shared_ptr<const TrainedModel> trained) : trained_(std::move(trained)) {}
-
-  std::shared_ptr<const TrainedModel> trained_;
+  /// These are for `train`. The model remembers them.
+  std::size_t channels = 1;
+  Encoding encoding;
+  double cell_m = 0;
 };
+
+/// Called now and then on the calling thread. Return false to stop the work, which then throws `Cancelled`.
+using Progress = std::function<bool(std::string_view task, std::size_t done, std::size_t total)>;
 
 /// Numbers that do not apply are NaN. The texts live as long as the model.
 struct Prediction {
@@ -54,17 +57,71 @@ struct Prediction {
   double cross_range_m;
 };
 
+struct WorkspaceOptions {
+  std::optional<double> reject_rate;  ///< In place of the model's own.
+  std::size_t dwell = 1;              ///< How many of the latest profiles decide together.
+};
+
+/// A row of `size` values for each profile, which is NaN for one that is not valid.
+struct Features {
+  std::size_t size = 0;
+  std::vector<float> values;
+};
+
+/// Immutable, so any number of threads may share it. Copies share its memory.
+class HRRP_PUBLIC Model {
+ public:
+  /// These throw `Error` if it is no model, is damaged, or is of a newer format.
+  static Model load(const std::filesystem::path& path);
+  static Model from_bytes(std::span<const std::byte> bytes);
+
+  void save(const std::filesystem::path& path) const;
+  std::vector<std::byte> to_bytes() const;
+
+  const std::vector<std::string>& classes() const;
+  /// A profile is `channels()` runs of `cells()` values, as the training data had them: the model itself applies the
+  /// scale, the transform and the gate that it was trained with.
+  std::size_t cells() const;
+  std::size_t channels() const;
+  /// Whether it takes monopulse scenes, and not plain profiles.
+  bool separates_targets() const;
+  const Options& options() const;
+  const Summary& summary() const;
+  /// The summary in plain sentences, one a line.
+  std::string describe() const;
+
+  /// These work on all threads, and throw `Error` for values that cannot be profiles for this model.
+  std::vector<Prediction> predict(const Profiles& profiles, const WorkspaceOptions& options = {},
+                                  const Progress& progress = {}) const;
+  Features embed(const Profiles& profiles) const;
+
+ private:
+  friend class Workspace;
+  friend struct ModelAccess;
+  explicit Model(std::shared_ptr<const TrainedModel> trained) : trained_(std::move(trained)) {}
+
+  std::shared_ptr<const TrainedModel> trained_;
+};
+
+struct Trained {
+  Model model;
+  Summary summary;
+};
+
+/// There is a label for each profile, and an empty one leaves its profile out. Throws `Error` for bad input.
+HRRP_PUBLIC Trained train(const Profiles& profiles, std::span<const std::string> labels, const Options& options = {},
+                          const Progress& progress = {});
+
+/// The same model with a threshold from new profiles of its classes. `labels` may be empty.
+HRRP_PUBLIC Trained calibrate(const Model& model, const Profiles& profiles, std::span<const std::string> labels = {},
+                              const Progress& progress = {});
+
 struct MonopulseScene {
   std::span<const std::complex<float>> sum;
   std::span<const std::complex<float>> diff;
   double range_m = 0;  ///< Of the first cell. The cells are of the training data's size.
   double slope = 0;    ///< diff / sum for each radian.
   std::optional<double> noise_power;
-};
-
-struct WorkspaceOptions {
-  std::optional<double> reject_rate;  ///< In place of the model's own.
-  std::size_t dwell = 1;              ///< How many of the latest profiles decide together.
 };
 
 /// One caller's scratch memory and dwell. Give each thread its own.

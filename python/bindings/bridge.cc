@@ -72,7 +72,7 @@ nb::dict to_python(const Dataset& data) {
 
 Encoding encoding_from(const nb::dict& options) {
   return {parsed(options, "scale", parse_scale).value_or(Scale::linear),
-          parsed(options, "domain", parse_domain).value_or(Domain::range), parsed(options, "gate", Gate::parse)};
+          parsed(options, "domain", parse_domain).value_or(Domain::range), parsed(options, "gate", parse_gate)};
 }
 
 commands::DataFiles data_files(const nb::list& sources, const nb::dict& options) {
@@ -99,7 +99,7 @@ commands::DataFiles data_files(const nb::list& sources, const nb::dict& options)
   take(options, "slope", read.slope);
   read.scale = parsed(options, "scale", parse_scale);
   read.domain = parsed(options, "domain", parse_domain);
-  read.gate = parsed(options, "gate", Gate::parse);
+  read.gate = parsed(options, "gate", parse_gate);
   return files;
 }
 

@@ -5,6 +5,7 @@
 #include "decision/session.h"
 #include "experiment/scene_outcomes.h"
 #include "model/model_file.h"
+#include "recipes/options.h"
 #include "report/data_report.h"
 #include "training/recalibration.h"
 #include "training/training.h"
@@ -43,13 +44,7 @@ BasicView<const T> rows_of(const Profiles<T>& profiles) {
 
 template <class T>
 Decoder decoder_for(const TrainedModel& model, const Profiles<T>& profiles, double cell_m = 0) {
-  model.require_profiles();
-  const Geometry given{profiles.shape(2), profiles.shape(1)};
-  const Geometry own = model.format.stored;
-  require(given.channels == own.channels || (given.channels == 1 && given.cells == own.size()),
-          "profiles have {} channels, and {} were expected", given.channels, own.channels);
-  return {model.format.encoding, given.channels == own.channels ? given : own, std::is_same_v<T, Complex>, cell_m,
-          model.format.grid};
+  return hrrp::decoder_for(model, {profiles.shape(2), profiles.shape(1)}, std::is_same_v<T, Complex>, cell_m);
 }
 
 // Names by code; a code past them is a missing name.
@@ -66,10 +61,8 @@ struct Named {
 };
 
 template <class T>
-Dataset dataset_of(const Profiles<T>& profiles, const Decoder& decoder, const Encoding& encoding, const Named& labels,
-                   const Named& groups) {
-  Dataset data = Dataset::from_amplitudes(decode_rows(rows_of(profiles), decoder), decoder.geometry());
-  data.format = {encoding, decoder.stored(), decoder.grid(), decoder.geometry()};
+Dataset dataset_of(const Profiles<T>& profiles, const Decoder& decoder, const Named& labels, const Named& groups) {
+  Dataset data = hrrp::dataset_of(rows_of(profiles), decoder);
   data.labels = labels.labels();
   data.groups = groups.labels();
   require(data.labels.size() == data.rows() && data.groups.size() == data.rows(),
@@ -107,24 +100,9 @@ template <class T>
 nb::object predict(const Held& held, const Profiles<T>& profiles, const std::optional<Codes>& recordings, size_t dwell,
                    std::optional<double> reject_rate, double cell_m, nb::handle listener) {
   const Decoder decoder = decoder_for(*held.model, profiles, cell_m);
-  const BasicView<const T> rows = rows_of(profiles);
-  require(!recordings || recordings->size() == rows.rows(), "X has {} rows, and groups has {}", rows.rows(),
-          recordings ? recordings->size() : 0);
   return table_of(run_released(listener, [&](Monitor& monitor) {
-    Predictor predictor(*held.model, {reject_rate, dwell});
-    std::vector<RowPrediction> predictions;
-    Matrix decoded;
-    const size_t step = chunk_count(size_t{1} << 22, rows.columns());
-    for (size_t begin = 0; begin < rows.rows(); begin += step) {
-      monitor.progress("predicting", begin, rows.rows());
-      const ConstView piece =
-          amplitudes_of(rows.slice(begin, std::min(begin + step, rows.rows())), decoder, decoded, begin);
-      predictor.check(DataStatistics::of(piece), monitor);
-      predictor.predict_profiles(
-          piece, [&](size_t row) { return recordings ? std::to_string(recordings->data()[row]) : ""; }, predictions);
-    }
-    monitor.progress("predicting", rows.rows(), rows.rows());
-    return predictions;
+    return Predictor(*held.model, {reject_rate, dwell})
+        .predict(rows_of(profiles), decoder, recordings ? span_of(*recordings) : std::span<const size_t>(), monitor);
   }));
 }
 
@@ -143,7 +121,7 @@ void bind_for(nb::class_<Held>& model) {
             take(given, "cell_m", cell_m);
             const Decoder decoder(encoding, {profiles.shape(2), profiles.shape(1)}, std::is_same_v<T, Complex>, cell_m);
             return run_released(listener, [&](Monitor& monitor) {
-              return Held(train(dataset_of(profiles, decoder, encoding, labels, groups), options, monitor));
+              return Held(train(dataset_of(profiles, decoder, labels, groups), options, monitor));
             });
           },
           nb::arg().noconvert(), nb::arg(), nb::arg(), nb::arg(), nb::arg())
@@ -153,9 +131,7 @@ void bind_for(nb::class_<Held>& model) {
              nb::handle listener) {
             const Decoder decoder = decoder_for(*held.model, profiles);
             return run_released(listener, [&](Monitor& monitor) {
-              return Held(recalibrate(*held.model,
-                                      dataset_of(profiles, decoder, held.model->format.encoding, labels, groups), {},
-                                      monitor));
+              return Held(recalibrate(*held.model, dataset_of(profiles, decoder, labels, groups), {}, monitor));
             });
           },
           nb::arg().noconvert(), nb::arg(), nb::arg(), nb::arg())
@@ -163,10 +139,8 @@ void bind_for(nb::class_<Held>& model) {
           "embed",
           [](const Held& held, const Profiles<T>& profiles, nb::handle listener) {
             const Decoder decoder = decoder_for(*held.model, profiles);
-            Matrix features = run_released(listener, [&](Monitor&) {
-              Matrix decoded;
-              return held.model->recognizer->embed_or_nan(amplitudes_of(rows_of(profiles), decoder, decoded));
-            });
+            Matrix features =
+                run_released(listener, [&](Monitor&) { return embed(*held.model, rows_of(profiles), decoder); });
             const Shape shape{features.rows(), features.columns()};
             return to_numpy(std::move(features), shape);
           },
@@ -223,13 +197,13 @@ void bind_models(nb::module_& module) {
            })
       .def("describe", [](const Held& held) { return report::describe_model(*held.model).text(); })
       .def_prop_ro("classes", [](const Held& held) { return held.model->classes; })
-      .def_prop_ro("options", [](const Held& held) { return held.model->options; })
+      .def_prop_ro("options", [](const Held& held) { return command_line_of(held.model->options); })
       .def_prop_ro("width", [](const Held& held) { return held.model->format.stored.size(); })
-      .def_prop_ro("separates_targets", [](const Held& held) { return held.model->scene_recognizer != nullptr; })
+      .def_prop_ro("separates_targets", [](const Held& held) { return held.model->separates_targets(); })
       .def_prop_ro("settings", [](const Held& held) {
         const auto& [encoding, stored, grid, geometry] = held.model->format;
         nb::dict settings;
-        settings["recipe"] = held.model->recipe;
+        settings["recipe"] = held.model->options.recipe;
         settings["reject_rate"] = held.model->reject_rate;
         settings["scale"] = std::string(name_of(encoding.scale));
         settings["domain"] = std::string(name_of(encoding.domain));

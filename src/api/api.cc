@@ -1,69 +1,123 @@
+#include <fmt/ranges.h>
+
+#include "api/conversions.h"
 #include "core/error.h"
-#include "decision/session.h"
-#include "hrrp/hrrp.h"
+#include "decision/predictor.h"
+#include "model/description.h"
 #include "model/model_file.h"
+#include "training/recalibration.h"
+#include "training/training.h"
 
 namespace hrrp {
 namespace {
 
-Prediction prediction_of(const RowPrediction& prediction, const TrainedModel& model) {
-  return {prediction.verdict, prediction.label(model), prediction.nearest_label(model),
-          prediction.nearest, prediction.score,        prediction.p_value,
-          prediction.snr_db,  prediction.range_m,      prediction.cross_range_m};
+class CallbackMonitor final : public Monitor {
+ public:
+  explicit CallbackMonitor(const Progress& callback) : callback_(callback) {}
+
+  void progress(std::string_view task, size_t done, size_t total) override {
+    if (callback_ && !callback_(task, done, total)) throw Cancelled();
+  }
+  void warn(std::string_view text) override { warnings_.emplace_back(text); }
+
+  Trained finish(TrainedModel model) const {
+    Summary summary = model.summary;
+    summary.warnings = warnings_;
+    return {ModelAccess::wrap(std::move(model)), std::move(summary)};
+  }
+
+ private:
+  const Progress& callback_;
+  std::vector<std::string> warnings_;
+};
+
+bool is_complex(const Profiles& profiles) { return profiles.values.index() == 1; }
+
+size_t value_count(const Profiles& profiles) {
+  return std::visit([](auto values) { return values.size(); }, profiles.values);
+}
+
+RowValues rows_of(const Profiles& profiles, const Decoder& decoder) {
+  const size_t width = decoder.stored().size();
+  require(value_count(profiles) % width == 0, "{} values are no whole number of profiles of {}", value_count(profiles),
+          width);
+  return std::visit([&](auto values) { return RowValues(BasicView(values.data(), values.size() / width, width)); },
+                    profiles.values);
+}
+
+Labels labels_of(std::span<const std::string> names, size_t rows, std::string_view what) {
+  require(names.empty() || names.size() == rows, "there are {} profiles and {} {}", rows, names.size(), what);
+  return Labels(names.empty() ? std::vector<std::string>(rows) : std::vector(names.begin(), names.end()));
+}
+
+Dataset dataset_of(const Profiles& profiles, std::span<const std::string> labels, const Decoder& decoder) {
+  Dataset data = dataset_of(rows_of(profiles, decoder), decoder);
+  data.labels = labels_of(labels, data.rows(), "labels");
+  data.groups = labels_of(profiles.groups, data.rows(), "groups");
+  return data;
+}
+
+Decoder decoder_of(const TrainedModel& model, const Profiles& profiles) {
+  return decoder_for(model, model.format.stored, is_complex(profiles));
 }
 
 }  // namespace
 
-Model Model::load(const std::filesystem::path& path) { return Model(std::make_shared<TrainedModel>(load_model(path))); }
-Model Model::from_bytes(std::span<const std::byte> bytes) {
-  return Model(std::make_shared<TrainedModel>(model_from_bytes(bytes)));
+Model Model::load(const std::filesystem::path& path) { return ModelAccess::wrap(load_model(path)); }
+
+Model Model::from_bytes(std::span<const std::byte> bytes) { return ModelAccess::wrap(model_from_bytes(bytes)); }
+
+void Model::save(const std::filesystem::path& path) const { save_model(*trained_, path); }
+
+std::vector<std::byte> Model::to_bytes() const {
+  const std::string text = model_to_bytes(*trained_);
+  const std::span<const std::byte> bytes = std::as_bytes(std::span(text));
+  return {bytes.begin(), bytes.end()};
 }
 
 const std::vector<std::string>& Model::classes() const { return trained_->classes; }
 std::size_t Model::cells() const { return trained_->format.stored.cells; }
 std::size_t Model::channels() const { return trained_->format.stored.channels; }
-bool Model::separates_targets() const { return trained_->scene_recognizer != nullptr; }
+bool Model::separates_targets() const { return trained_->separates_targets(); }
+const Options& Model::options() const { return trained_->options; }
+const Summary& Model::summary() const { return trained_->summary; }
+std::string Model::describe() const { return fmt::format("{}\n", fmt::join(describe_training(*trained_), "\n")); }
 
-struct Workspace::State {
-  template <class Value>
-  Prediction predict(std::span<const Value> profile) {
-    return prediction_of(session ? session->predict(profile) : RowPrediction(), *model);
-  }
-
-  std::shared_ptr<const TrainedModel> model;
-  std::optional<Session> session;
-  std::unique_ptr<SceneSession> scenes;
-  std::vector<Prediction> targets;
-};
-
-Workspace::Workspace(Model model, const WorkspaceOptions& options) : state_(std::make_unique<State>()) {
-  const TrainedModel& trained = *(state_->model = std::move(model.trained_));
-  const DecisionOptions decision{options.reject_rate, options.dwell};
-  if (trained.recognizer) state_->session.emplace(trained, decision);
-  if (trained.scene_recognizer) state_->scenes = std::make_unique<SceneSession>(trained, decision);
+std::vector<Prediction> Model::predict(const Profiles& profiles, const WorkspaceOptions& options,
+                                       const Progress& progress) const {
+  const Decoder decoder = decoder_of(*trained_, profiles);
+  const RowValues rows = rows_of(profiles, decoder);
+  const Labels groups = labels_of(profiles.groups, row_count(rows), "groups");
+  CallbackMonitor monitor(progress);
+  std::vector<Prediction> predictions;
+  for (const RowPrediction& row :
+       Predictor(*trained_, {options.reject_rate, options.dwell}).predict(rows, decoder, groups.codes(), monitor))
+    predictions.push_back(prediction_of(row, *trained_));
+  return predictions;
 }
 
-Workspace::Workspace(Workspace&& other) noexcept = default;
-Workspace& Workspace::operator=(Workspace&& other) noexcept = default;
-Workspace::~Workspace() = default;
-
-Prediction Workspace::predict(std::span<const float> profile) noexcept { return state_->predict(profile); }
-Prediction Workspace::predict(std::span<const std::complex<float>> profile) noexcept {
-  return state_->predict(profile);
+Features Model::embed(const Profiles& profiles) const {
+  const Decoder decoder = decoder_of(*trained_, profiles);
+  const Matrix features = hrrp::embed(*trained_, rows_of(profiles, decoder), decoder);
+  return {features.columns(), {features.values().begin(), features.values().end()}};
 }
 
-void Workspace::start_recording() noexcept {
-  if (std::optional<Session>& session = state_->session) session->forget_dwell();
+Trained train(const Profiles& profiles, std::span<const std::string> labels, const Options& options,
+              const Progress& progress) {
+  const size_t runs = labels.size() * profiles.channels;
+  require(runs > 0 && value_count(profiles) % runs == 0, "{} values do not make {} profiles of {} channels",
+          value_count(profiles), labels.size(), profiles.channels);
+  const Decoder decoder(profiles.encoding, {value_count(profiles) / runs, profiles.channels}, is_complex(profiles),
+                        profiles.cell_m);
+  CallbackMonitor monitor(progress);
+  return monitor.finish(train(dataset_of(profiles, labels, decoder), options, monitor));
 }
 
-std::span<const Prediction> Workspace::separate(const MonopulseScene& scene) {
-  state_->model->require_scenes();
-  state_->targets.clear();
-  for (const RowPrediction& prediction :
-       state_->scenes->separate(scene.sum, scene.diff, scene.range_m, scene.slope, scene.noise_power.value_or(NAN))) {
-    state_->targets.push_back(prediction_of(prediction, *state_->model));
-  }
-  return state_->targets;
+Trained calibrate(const Model& model, const Profiles& profiles, std::span<const std::string> labels,
+                  const Progress& progress) {
+  const TrainedModel& old = ModelAccess::unwrap(model);
+  CallbackMonitor monitor(progress);
+  return monitor.finish(recalibrate(old, dataset_of(profiles, labels, decoder_of(old, profiles)), {}, monitor));
 }
 
 }  // namespace hrrp

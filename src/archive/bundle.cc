@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <list>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "archive/npy.h"
@@ -79,6 +81,22 @@ void BundleWriter::texts(std::string_view key, const std::vector<std::string>& v
   contents_->manifest[pointer_to(prefix_, key)] = values;
 }
 
+void BundleWriter::options(std::span<const Option> options) const {
+  for (const Option& option : options) {
+    if (option.text().empty()) continue;
+    Json& stored = contents_->manifest[pointer_to(prefix_, option.name)];
+    std::visit(
+        [&](const auto* value) {
+          if constexpr (requires { value->has_value(); }) {
+            stored = value->value_or(0);
+          } else {
+            stored = *value;
+          }
+        },
+        option.member);
+  }
+}
+
 void BundleWriter::matrix(std::string_view key, ConstView values) const {
   contents_->entries.push_back(npy_entry(named(path_of(prefix_, key), values)));
 }
@@ -97,8 +115,15 @@ void BundleWriter::write(const Path& path) const { write_zip(path, contents_->fi
 std::string BundleWriter::bytes() const { return zip_to_bytes(contents_->finished()); }
 
 struct BundleReader::Contents {
+  void add_arrays(const ZipReader& zip) {
+    Archive& archive = *archives.emplace_back(open_npz(zip));
+    for (const Variable& variable : archive.variables()) arrays[variable.name] = {&archive, &variable};
+  }
+
   Json manifest;
-  std::unique_ptr<Archive> arrays;
+  std::list<std::string> merged;  // The bytes of the later archives.
+  std::vector<std::unique_ptr<Archive>> archives;
+  std::map<std::string, std::pair<Archive*, const Variable*>> arrays;
 };
 
 BundleReader::BundleReader(const ZipReader& zip) : contents_(std::make_shared<Contents>()) {
@@ -108,7 +133,7 @@ BundleReader::BundleReader(const ZipReader& zip) : contents_(std::make_shared<Co
   };
   contents_->manifest = Json::parse(zip.open(kManifest)->read_all(), shallow, false);
   require(contents_->manifest.is_object(), "{} is not a JSON object", kManifest);
-  contents_->arrays = open_npz(zip);
+  contents_->add_arrays(zip);
 }
 
 bool BundleReader::is_bundle(const ZipReader& zip) { return zip.contains(kManifest); }
@@ -119,7 +144,9 @@ BundleReader BundleReader::section(std::string_view name) const {
   return inner;
 }
 
-bool BundleReader::has(std::string_view key) const { return contents_->manifest.contains(pointer_to(prefix_, key)); }
+bool BundleReader::has(std::string_view key) const {
+  return contents_->manifest.contains(pointer_to(prefix_, key)) || contents_->arrays.contains(path_of(prefix_, key));
+}
 
 double BundleReader::number(std::string_view key) const { return value_at<double>(contents_->manifest, prefix_, key); }
 
@@ -139,13 +166,61 @@ std::vector<std::string> BundleReader::texts(std::string_view key) const {
   return value_at<std::vector<std::string>>(contents_->manifest, prefix_, key);
 }
 
+void BundleReader::options(std::span<const Option> options) const {
+  for (const Option& option : options) {
+    if (!has(option.name)) continue;
+    std::visit(
+        [&]<class T>(T* value) {
+          if constexpr (requires { value->has_value(); }) {
+            *value = value_at<typename T::value_type>(contents_->manifest, prefix_, option.name);
+          } else {
+            *value = value_at<T>(contents_->manifest, prefix_, option.name);
+          }
+        },
+        option.member);
+  }
+}
+
+std::vector<std::string> BundleReader::keys() const {
+  const Json::json_pointer own = pointer_to(prefix_, "").parent_pointer();
+  std::vector<std::string> names;
+  if (!contents_->manifest.contains(own)) return names;
+  for (const auto& item : contents_->manifest[own].items()) names.push_back(item.key());
+  require(std::ranges::none_of(names, [](const std::string& name) { return name.find('~') != std::string::npos; }),
+          "{} has a name that is not plain", prefix_);
+  return names;
+}
+
+void BundleReader::move(std::string_view from, std::string_view to) const try {
+  Json& manifest = contents_->manifest;
+  if (const Json::json_pointer source = pointer_to(prefix_, from); manifest.contains(source)) {
+    Json value = std::move(manifest[source]);
+    manifest[source.parent_pointer()].erase(source.back());
+    manifest[pointer_to(prefix_, to)] = std::move(value);
+  }
+  const std::string old_name = path_of(prefix_, from);
+  for (const auto& [name, array] : std::exchange(contents_->arrays, {})) {
+    const bool moves = name == old_name || name.starts_with(old_name + '/');
+    contents_->arrays[moves ? path_of(prefix_, to) + name.substr(old_name.size()) : name] = array;
+  }
+} catch (const Json::exception&) {
+  fail("{}{} is of the wrong type", prefix_, to);
+}
+
+void BundleReader::merge(const BundleWriter& added) const {
+  const ZipReader zip(std::as_bytes(std::span(contents_->merged.emplace_back(added.bytes()))));
+  contents_->manifest.merge_patch(Json::parse(zip.open(kManifest)->read_all()));
+  contents_->add_arrays(zip);
+}
+
 Array BundleReader::array(std::string_view key, const Shape& shape) const {
-  const Variable* variable = contents_->arrays->find(path_of(prefix_, key));
-  require(variable != nullptr, "the array {}{} is missing", prefix_, key);
+  const auto stored = contents_->arrays.find(path_of(prefix_, key));
+  require(stored != contents_->arrays.end(), "the array {}{} is missing", prefix_, key);
+  const auto [archive, variable] = stored->second;
   const auto fits = [](size_t wanted, size_t found) { return wanted == kAny || wanted == found; };
   require(std::ranges::equal(shape, variable->shape, fits), "the array {}{} has the wrong shape, {}", prefix_, key,
           describe(variable->shape));
-  return contents_->arrays->read(*variable);
+  return archive->read(*variable);
 }
 
 Matrix BundleReader::matrix(std::string_view key, size_t rows, size_t columns) const {

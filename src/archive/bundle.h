@@ -8,6 +8,7 @@
 
 #include "archive/array.h"
 #include "archive/zip.h"
+#include "core/options.h"
 
 namespace hrrp {
 
@@ -24,6 +25,8 @@ class BundleWriter {
   void flag(std::string_view key, bool value) const;
   void text(std::string_view key, std::string_view value) const;
   void texts(std::string_view key, const std::vector<std::string>& values) const;
+  /// Those that are set, each under its name.
+  void options(std::span<const Option> options) const;
   /// Not copied: the values must live until the bundle is written.
   void matrix(std::string_view key, ConstView values) const;
   void numbers(std::string_view key, std::span<const double> values) const;
@@ -54,10 +57,19 @@ class BundleReader {
   bool flag(std::string_view key) const;
   std::string text(std::string_view key) const;
   std::vector<std::string> texts(std::string_view key) const;
+  /// Sets those that are there.
+  void options(std::span<const Option> options) const;
+  /// The names in a section of the manifest.
+  std::vector<std::string> keys() const;
   Matrix matrix(std::string_view key, size_t rows, size_t columns) const;
   std::vector<double> numbers(std::string_view key, size_t size = kAny) const;
   /// Each is below `bound`.
   std::vector<size_t> indices(std::string_view key, size_t size, size_t bound) const;
+
+  /// These change the bundle in memory, for all its readers. The first renames a value, an array or a section, if it is
+  /// there. The second adds keys, which count from the top.
+  void move(std::string_view from, std::string_view to) const;
+  void merge(const BundleWriter& added) const;
 
  private:
   struct Contents;

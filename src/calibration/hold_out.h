@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "calibration/blocks.h"
-#include "scores/score.h"
 
 namespace hrrp {
 
@@ -20,11 +19,7 @@ class HoldOut {
   std::vector<size_t> held_rows(size_t network) const;
   std::vector<size_t> training_rows(size_t network) const;
 
-  /// A line on how the held-out rows were classified.
-  std::string describe(std::span<const size_t> rows, std::span<const Assessment> results) const;
-
  private:
-  Labels labels_;
   Blocks blocks_;
   std::vector<size_t> folds_;
 };

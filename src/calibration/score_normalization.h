@@ -19,6 +19,8 @@ struct Covariates {
 /// Beyond the covariates that it was fitted to, it keeps the values of the nearest ones.
 class ScoreNormalization {
  public:
+  /// Leaves a score as it is.
+  ScoreNormalization() = default;
   /// With `conditional` false, the mean and the spread are constants.
   ScoreNormalization(std::span<const double> scores, std::span<const Covariates> covariates, bool conditional);
   explicit ScoreNormalization(const BundleReader& bundle);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "commands/commands.h"
+#include "model/description.h"
 #include "model/model_file.h"
 #include "training/recalibration.h"
 
@@ -15,8 +16,8 @@ void Calibrate::run(const Console& console) const {
   const auto threshold_of = [](const TrainedModel& one) {
     return Thresholds(one.calibration, one.reject_rate).threshold();
   };
-  console.print(fmt::format("{} It moved from {:.4g} to {:.4g}.\nWrote {}.\n", reset.findings.back(), threshold_of(old),
-                            threshold_of(reset), output.string()));
+  console.print(fmt::format("{} It moved from {:.4g} to {:.4g}.\nWrote {}.\n", describe_threshold(reset),
+                            threshold_of(old), threshold_of(reset), output.string()));
 }
 
 }  // namespace hrrp::commands

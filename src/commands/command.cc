@@ -22,13 +22,15 @@ DataFiles DataFiles::for_model(const TrainedModel& model) const {
           listed(model.classes));
   DataFiles files{paths, options, {}, in_memory};
   files.options.model = model.format;
-  files.options.wants_angles = model.scene_recognizer != nullptr;
+  files.options.wants_angles = model.separates_targets();
+  files.options.keeps_phase = model.uses_phase();
   return files;
 }
 
 Dataset DataFiles::read_labelled(Monitor& monitor) const {
   DataFiles files = *this;
   files.options.needs_labels = true;
+  if (!files.options.model) files.options.keeps_phase = true;
   return files.open(monitor)->read_all();
 }
 

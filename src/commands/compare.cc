@@ -18,6 +18,7 @@ Comparison Compare::plan(Monitor& monitor) const {
     files.paths = test.paths;
     files.in_memory = test.in_memory;
     files.options.model = rows.format;
+    files.options.keeps_phase = true;
     files.options.wants_angles = rows.is_monopulse();
     test_rows = files.read_labelled(monitor);
   }

@@ -68,9 +68,9 @@ void Evaluate::run(const Console& console) const {
   KeepsWarnings monitor(console.monitor, warnings);
   const Dataset test = data.for_model(trained).read_labelled(monitor);
   const std::vector<Breakdown> breakdowns =
-      by.empty() && trained.recognizer ? std::vector<Breakdown>() : breakdowns_of(test, by);
+      by.empty() && !trained.separates_targets() ? std::vector<Breakdown>() : breakdowns_of(test, by);
   report::Document document;
-  if (trained.recognizer) {
+  if (!trained.separates_targets()) {
     const Evaluation evaluation(trained, test, decision, monitor);
     document = report::describe_evaluation(evaluation, breakdowns);
     console.print(json ? json_text(json_of(evaluation, breakdowns)) : document.text());

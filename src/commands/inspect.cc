@@ -4,7 +4,9 @@
 #include "core/text.h"
 #include "data/diagnosis.h"
 #include "formats/registry.h"
+#include "model/description.h"
 #include "model/model_file.h"
+#include "recipes/options.h"
 #include "report/data_report.h"
 
 namespace hrrp::commands {
@@ -24,23 +26,23 @@ void add_format(const DataFormat& format, Json& json) {
                {"cell_m", format.grid.cell_m > 0 ? format.grid.cell_m : NAN},
                {"scale", name_of(format.encoding.scale)},
                {"domain", name_of(format.encoding.domain)},
-               {"gate", format.encoding.gate ? Json(format.encoding.gate->text()) : Json()}});
+               {"gate", format.encoding.gate ? Json(text_of(*format.encoding.gate)) : Json()}});
 }
 
 Description describe(const TrainedModel& model) {
   Json json{{"kind", "model"},
-            {"recipe", model.recipe},
+            {"recipe", model.options.recipe},
             {"version", model.version},
-            {"options", model.options},
+            {"options", command_line_of(model.options)},
             {"data_hash", fmt::format("{:016x}", model.data_hash)},
             {"reject_rate", model.can_reject() ? model.reject_rate : NAN},
             {"memory_bytes", model.memory_bytes()},
             {"bank_rows", model.references.size()},
             {"bank_contents", model.reference_contents()},
-            {"findings", model.findings}};
+            {"findings", describe_training(model)}};
   add_format(model.format, json);
   for (size_t code = 0; code < model.classes.size(); ++code)
-    json["classes"][model.classes[code]] = model.class_rows[code];
+    json["classes"][model.classes[code]] = model.summary.class_rows[code];
   return {report::describe_model(model), json};
 }
 

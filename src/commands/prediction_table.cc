@@ -45,7 +45,7 @@ void PredictionTable::add(const RowPrediction& prediction, size_t row, const std
   put<Texts>("nearest", std::string(prediction.nearest_label(model_)));
   put<Buffer<double>>("score", prediction.score);
   put<Buffer<double>>("p_value", prediction.p_value);
-  if (model_.scene_recognizer) {
+  if (model_.separates_targets()) {
     put_index("target", prediction.is_scored() ? std::optional(prediction.target) : std::nullopt);
     put<Buffer<double>>("range_m", std::round(1e3 * prediction.range_m) / 1e3);
     put<Buffer<double>>("cross_range_m", std::round(1e3 * prediction.cross_range_m) / 1e3);

@@ -7,7 +7,8 @@ namespace hrrp::commands {
 
 void Train::run(const Console& console) const {
   Options chosen = options;
-  chosen.classes = data.classes;
+  chosen.known = data.classes.known;
+  chosen.unknown = data.classes.unknown;
   chosen.validate();
   data.require_apart(output);
   DataFiles files = data;

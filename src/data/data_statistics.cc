@@ -66,6 +66,19 @@ DataStatistics DataStatistics::of(const Dataset& data) {
   return statistics;
 }
 
+DataStatistics DataStatistics::load(const BundleReader& bundle) {
+  DataStatistics statistics{.spread_m = bundle.number("spread_m")};
+  std::ranges::copy(bundle.numbers("contrast", statistics.contrast.size()), statistics.contrast.begin());
+  if (bundle.has("phase")) statistics.phase = bundle.number("phase");
+  return statistics;
+}
+
+void DataStatistics::save(const BundleWriter& bundle) const {
+  bundle.numbers("contrast", contrast);
+  bundle.number("spread_m", spread_m);
+  if (phase) bundle.number("phase", *phase);
+}
+
 std::optional<std::string> DataStatistics::doubt_about(const DataStatistics& other) const {
   if (phase && other.phase) {
     const double degrees = std::abs(std::remainder(*other.phase - *phase, std::numbers::pi)) * 180 / std::numbers::pi;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "archive/bundle.h"
 #include "data/dataset.h"
 
 namespace hrrp {
@@ -13,6 +14,9 @@ namespace hrrp {
 struct DataStatistics {
   static DataStatistics of(ConstView amplitudes);
   static DataStatistics of(const Dataset& data);
+
+  static DataStatistics load(const BundleReader& bundle);
+  void save(const BundleWriter& bundle) const;
 
   /// What is odd about the other data, for a model trained on this.
   std::optional<std::string> doubt_about(const DataStatistics& other) const;

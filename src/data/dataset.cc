@@ -11,7 +11,7 @@ namespace hrrp {
 namespace {
 
 void keep_rows(Matrix& matrix, std::span<const size_t> rows) {
-  if (matrix.columns() == 0) return;
+  if (matrix.empty() || matrix.columns() == 0) return;
   for (size_t i = 0; i < rows.size(); ++i) {
     if (rows[i] != i) std::ranges::copy(matrix[rows[i]], matrix[i].begin());
   }
@@ -77,6 +77,7 @@ void Dataset::append(const Dataset& other) {
 Dataset Dataset::select(std::span<const size_t> rows) const {
   Dataset chosen = select_facts(*this, rows);
   chosen.amplitudes = gather(amplitudes, rows);
+  if (!complex_cells.empty()) chosen.complex_cells = gather(complex_cells, rows);
   if (is_monopulse()) {
     chosen.sum = gather(sum, rows);
     chosen.diff = gather(diff, rows);

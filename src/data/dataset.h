@@ -7,6 +7,7 @@
 
 #include "core/matrix.h"
 #include "data/labels.h"
+#include "data/profile_batch.h"
 #include "signal/decoder.h"
 
 namespace hrrp {
@@ -54,6 +55,7 @@ struct Dataset {
   static Dataset from_amplitudes(Matrix amplitudes, Geometry geometry);
 
   size_t rows() const { return amplitudes.rows(); }
+  ProfileBatch profiles() const { return {amplitudes, complex_cells}; }
   bool is_monopulse() const { return sum.columns() > 0; }
   void append(const Dataset& other);
   Dataset select(std::span<const size_t> rows) const;
@@ -62,12 +64,5 @@ struct Dataset {
   /// Of the values, the labels, the groups, and all that scenes have besides.
   std::uint64_t hash() const;
 };
-
-inline std::span<const Complex> as_complex(std::span<const float> pairs) {
-  return {reinterpret_cast<const Complex*>(pairs.data()), pairs.size() / 2};
-}
-inline std::span<Complex> as_complex(std::span<float> pairs) {
-  return {reinterpret_cast<Complex*>(pairs.data()), pairs.size() / 2};
-}
 
 }  // namespace hrrp

@@ -58,7 +58,7 @@ std::optional<std::string> doubt_about_edges(const Dataset& data) {
   return fmt::format(
       "the {} cell is {:.0f} times any other, like a column of angles or times. Leave it out with --gate {}, or keep "
       "it with --gate 0:{}",
-      gate.begin > 0 ? "first" : "last", (gate.begin > 0 ? sums.front() : sums.back()) / inner, gate.text(), cells);
+      gate.begin > 0 ? "first" : "last", (gate.begin > 0 ? sums.front() : sums.back()) / inner, text_of(gate), cells);
 }
 
 }  // namespace
@@ -118,7 +118,7 @@ std::vector<std::string> diagnose(const Dataset& data) {
   add(repeated, "repeated from earlier");
   if (const std::optional<Gate> gate = suggested_gate(data)) {
     problems.push_back(fmt::format("the echo fills few of the {} cells; --gate {} would keep it and drop the rest",
-                                   with_commas(data.format.geometry.cells), gate->text()));
+                                   with_commas(data.format.geometry.cells), text_of(*gate)));
   }
   return problems;
 }

@@ -86,6 +86,20 @@ std::vector<size_t> rows_where(const Dataset& data, const std::vector<std::strin
   return rows;
 }
 
+std::vector<size_t> thinned_rows(const Labels& labels, std::optional<size_t> most) {
+  std::vector<std::vector<size_t>> classes = labels.rows_by_code();
+  std::ranges::stable_sort(classes, {}, &std::vector<size_t>::size);
+  const size_t room = most.value_or(labels.size());
+  require(room >= classes.size(), "{} reference rows cannot hold {} classes; raise --max-bank", room, classes.size());
+  std::vector<size_t> kept;
+  for (size_t done = 0; done < classes.size(); ++done) {
+    for (const size_t row : evenly_spaced(classes[done], (room - kept.size()) / (classes.size() - done)))
+      kept.push_back(row);
+  }
+  std::ranges::sort(kept);
+  return kept;
+}
+
 std::vector<bool> ClassChoice::known_among(const Labels& labels) const {
   require(known.empty() || unknown.empty(), "give --known or --unknown, not both");
   std::vector<bool> is_known(labels.names().size(), known.empty());

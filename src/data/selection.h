@@ -13,6 +13,9 @@ namespace hrrp {
 /// group or row, and the values are a list of names, numbers and ranges with both ends included: view=1,8..10.
 std::vector<size_t> rows_where(const Dataset& data, const std::vector<std::string>& conditions);
 
+/// All rows, or `most` of them: small classes stay whole, and large ones are thinned evenly to one size.
+std::vector<size_t> thinned_rows(const Labels& labels, std::optional<size_t> most);
+
 /// Which classes to train on: those listed as known, or all but those listed as unknown.
 struct ClassChoice {
   std::vector<std::string> known;

@@ -45,10 +45,10 @@ size_t Dwell::common_class(std::span<size_t> counts) const {
 }
 
 SceneDecider::SceneDecider(const TrainedModel& model, const DecisionOptions& options) : model_(model) {
-  model.require_scenes();
+  model.scene_recognizer();
   require(options.dwell == 1, "--dwell is for one target a profile: targets are not followed from scene to scene");
   require(model.can_reject() || !options.reject_rate, "the recipe {} rejects nothing, so it takes no --reject-rate",
-          model.recipe);
+          model.options.recipe);
   if (model.can_reject()) thresholds_.emplace(model.calibration, rate_of(model, options));
 }
 
@@ -57,13 +57,13 @@ void SceneDecider::require_fit(double cell_m, bool angle_only) const {
           "the scenes have cells of {:.4g} m, and the model was trained on {:.4g} m; monopulse data is not resampled",
           cell_m, model_.format.grid.cell_m);
   require(
-      !angle_only || !model_.scene_recognizer->needs_phase(),
+      !angle_only || !model_.scene_recognizer().needs_phase(),
       "the model was trained on the complex sum and diff, and these scenes have only angles; train on X and angle too");
 }
 
 void SceneDecider::decide(const SceneRow& given, size_t row, std::vector<RowPrediction>& predictions) {
   if (!scene_.load(given)) return predictions.push_back({.row = row, .verdict = Verdict::invalid});
-  const std::span<const FoundTarget> targets = model_.scene_recognizer->find(scene_, scratch_);
+  const std::span<const FoundTarget> targets = model_.scene_recognizer().find(scene_, scratch_);
   if (targets.empty()) return predictions.push_back({.row = row, .verdict = Verdict::empty});
   for (size_t number = 0; const FoundTarget& target : targets) {
     predictions.push_back(

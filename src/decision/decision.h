@@ -75,7 +75,7 @@ class SceneDecider {
   const TrainedModel& model_;
   std::optional<Thresholds> thresholds_;
   Scene scene_;
-  SceneRecognizer::Scratch scratch_;
+  AnyScratch scratch_;
 };
 
 /// Turns assessments into decisions.

@@ -10,8 +10,11 @@
 namespace hrrp {
 
 Predictor::Predictor(const TrainedModel& model, const DecisionOptions& options) : model_(model), options_(options) {
-  if (model.recognizer) decider_.emplace(model, options);
-  if (model.scene_recognizer) scene_decider_.emplace(model, options);
+  if (model.separates_targets()) {
+    scene_decider_.emplace(model, options);
+  } else {
+    decider_.emplace(model, options);
+  }
 }
 
 void Predictor::check(const DataStatistics& statistics, Monitor& monitor) {
@@ -32,13 +35,15 @@ void Predictor::predict_scenes(const Dataset& data, size_t begin, size_t end,
     predictions.insert(predictions.end(), chunk.begin(), chunk.end());
 }
 
-void Predictor::predict_profiles(ConstView amplitudes, const std::function<std::string(size_t)>& recording_of,
+void Predictor::predict_profiles(const ProfileBatch& batch, const std::function<std::string(size_t)>& recording_of,
                                  std::vector<RowPrediction>& predictions) {
-  if (!decider_) return model_.require_profiles();
+  const Recognizer& recognizer = model_.recognizer();
+  if (!decider_) return;
+  const ConstView amplitudes = batch.amplitudes;
   const size_t first = predictions.size();
   for (size_t row = 0; row < amplitudes.rows(); ++row) predictions.push_back({.row = first + row});
   const std::vector<size_t> valid = valid_rows(amplitudes);
-  const std::vector<Assessment> assessments = model_.recognizer->assess_rows(amplitudes, valid);
+  const std::vector<Assessment> assessments = recognizer.assess_rows(batch, valid);
   Dwell single(1);
   for (size_t i = 0; i < valid.size(); ++i) {
     const size_t row = first + valid[i];
@@ -65,11 +70,43 @@ std::vector<RowPrediction> Predictor::predict(const Dataset& data, Monitor& moni
     const size_t end = std::min(begin + kBetweenReports, data.rows());
     if (decider_)
       predict_profiles(
-          data.amplitudes.slice(begin, end), [&](size_t row) { return recording_of(data, row); }, predictions);
+          data.profiles().slice(begin, end), [&](size_t row) { return recording_of(data, row); }, predictions);
     if (scene_decider_) predict_scenes(data, begin, end, predictions);
   }
   monitor.progress("predicting", data.rows(), data.rows());
   return predictions;
+}
+
+std::vector<RowPrediction> Predictor::predict(const RowValues& values, const Decoder& decoder,
+                                              std::span<const size_t> recordings, Monitor& monitor) {
+  const size_t rows = row_count(values);
+  require(recordings.empty() || recordings.size() == rows, "X has {} rows, and groups has {}", rows, recordings.size());
+  std::vector<RowPrediction> predictions;
+  ProfileStore decoded;
+  const size_t step = chunk_count(size_t{1} << 22, decoder.stored().size());
+  for (size_t begin = 0; begin < rows; begin += step) {
+    monitor.progress("predicting", begin, rows);
+    const ProfileBatch piece =
+        profiles_of(slice(values, begin, std::min(begin + step, rows)), decoder, {model_.uses_phase(), begin}, decoded);
+    check(DataStatistics::of(piece.amplitudes), monitor);
+    predict_profiles(
+        piece, [&](size_t row) { return recordings.empty() ? "" : std::to_string(recordings[row]); }, predictions);
+  }
+  monitor.progress("predicting", rows, rows);
+  return predictions;
+}
+
+Decoder decoder_for(const TrainedModel& model, Geometry given, bool complex, double cell_m) {
+  model.recognizer();
+  const Geometry own = model.format.stored;
+  require(given.channels == own.channels || (given.channels == 1 && given.cells == own.size()),
+          "profiles have {} channels, and {} were expected", given.channels, own.channels);
+  return {model.format.encoding, given.channels == own.channels ? given : own, complex, cell_m, model.format.grid};
+}
+
+Matrix embed(const TrainedModel& model, const RowValues& values, const Decoder& decoder) {
+  ProfileStore decoded;
+  return model.recognizer().embed(profiles_of(values, decoder, {model.uses_phase()}, decoded));
 }
 
 std::string recording_of(const Dataset& data, size_t row) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/monitor.h"
+#include "data/decoding.h"
 #include "decision/decision.h"
 
 namespace hrrp {
@@ -19,15 +20,16 @@ class Predictor {
   /// A line for each profile, or for each target of each scene, in order of row.
   std::vector<RowPrediction> predict(const Dataset& data, Monitor& monitor = silent_monitor());
 
-  /// Warns, once, if the data looks unlike the training data.
-  void check(const DataStatistics& statistics, Monitor& monitor);
-
-  /// Appends a line for each row of amplitudes, numbered by its place in `predictions`. So does `recording_of` number
-  /// them.
-  void predict_profiles(ConstView amplitudes, const std::function<std::string(size_t)>& recording_of,
-                        std::vector<RowPrediction>& predictions);
+  /// The same for plain profiles that the caller holds. `recordings` has a number for each row, or is empty.
+  std::vector<RowPrediction> predict(const RowValues& values, const Decoder& decoder,
+                                     std::span<const size_t> recordings, Monitor& monitor);
 
  private:
+  /// Warns, once, if the data looks unlike the training data.
+  void check(const DataStatistics& statistics, Monitor& monitor);
+  /// Appends a line for each row, numbered by its place in `predictions`. So does `recording_of` number them.
+  void predict_profiles(const ProfileBatch& batch, const std::function<std::string(size_t)>& recording_of,
+                        std::vector<RowPrediction>& predictions);
   void predict_scenes(const Dataset& data, size_t begin, size_t end, std::vector<RowPrediction>& predictions) const;
 
   const TrainedModel& model_;
@@ -37,6 +39,12 @@ class Predictor {
   std::map<std::string, Dwell> dwells_;
   bool has_warned_ = false;
 };
+
+/// For rows of the given size, whose channels may also lie side by side. Throws for a model of scenes.
+Decoder decoder_for(const TrainedModel& model, Geometry given, bool complex, double cell_m = 0);
+
+/// The features of each row, or NaN where it is no valid profile.
+Matrix embed(const TrainedModel& model, const RowValues& values, const Decoder& decoder);
 
 /// The recording that a row belongs to: its group in its file, or else the file. Files of one profile belong together
 /// by their group, or else their folder.

@@ -5,8 +5,8 @@
 namespace hrrp {
 namespace {
 
-std::optional<Decoder> decoder_for(const TrainedModel& model, bool complex) {
-  model.require_profiles();
+std::optional<Decoder> decoder_if_any(const TrainedModel& model, bool complex) {
+  model.recognizer();
   try {
     return Decoder(model.format.encoding, model.format.stored, complex, 0, model.format.grid);
   } catch (const Error&) {
@@ -18,8 +18,8 @@ std::optional<Decoder> decoder_for(const TrainedModel& model, bool complex) {
 
 Session::Session(const TrainedModel& model, const DecisionOptions& options)
     : model_(model),
-      real_decoder_(decoder_for(model, false)),
-      complex_decoder_(decoder_for(model, true)),
+      real_decoder_(decoder_if_any(model, false)),
+      complex_decoder_(decoder_if_any(model, true)),
       decider_(model, options),
       dwell_(options.dwell),
       amplitudes_(1, model.format.geometry.size()) {
@@ -57,7 +57,7 @@ std::span<const RowPrediction> SceneSession::separate(std::span<const Complex> s
 
 RowPrediction Session::decide_amplitudes() {
   Assessment assessment;
-  model_.recognizer->assess(amplitudes_, {}, {&assessment, 1}, recognizing_);
+  model_.recognizer().assess({amplitudes_}, {}, {&assessment, 1}, recognizing_);
   return decider_.decide(amplitudes_[0], assessment, dwell_);
 }
 

@@ -38,7 +38,7 @@ class Session {
   Dwell dwell_;
   Matrix amplitudes_;
   Decoder::Scratch decoding_;
-  Recognizer::Scratch recognizing_;
+  AnyScratch recognizing_;
 };
 
 /// The same for monopulse scenes, whose memory grows with the largest scene so far.

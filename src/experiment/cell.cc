@@ -6,70 +6,27 @@
 #include "experiment/breakdown.h"
 #include "experiment/scene_outcomes.h"
 #include "model/model_file.h"
-#include "profiles/network_score_part.h"
 #include "training/training.h"
 
 namespace hrrp {
 namespace {
 
-constexpr size_t kThresholdRows = 4000;
-
-// Preprocessed rows, and what a network makes of them.
-struct Embedded {
-  Embedded(Matrix preprocessed, const nn::Classifier* network) : profiles(std::move(preprocessed)) {
-    if (network == nullptr) return;
-    features = network->features.run(profiles);
-    class_scores = network->head.run(features);
-  }
-
-  Activations evidence(Exclusion exclusion = {}) const { return {profiles, features, class_scores, exclusion}; }
-
-  Matrix profiles;
-  Matrix features;
-  Matrix class_scores;
-};
-
-// As in the paper, a threshold rejects the reject rate of the training rows, each scored without itself.
+// The entries of a unit differ only in their score, so they share one network.
 void run_scores(const Unit& unit, const Trial& trial, Options options, bool keeps_model, Monitor& monitor, Cell& cell) {
-  const Dataset& train = trial.train;
-  const Preprocessor preprocessor(train.format.geometry, {});
-  const std::vector<size_t> rows = all_rows(train.rows());
-  Matrix profiles = preprocessor.apply(train.amplitudes);
-  std::optional<nn::Classifier> trained;
-  if (unit.name != "nearest-profile") {
-    options.loss = unit.name;
-    trained = train_published_network(profiles, train, rows, options, monitor);
-  }
-  const nn::Classifier* network = trained ? &*trained : nullptr;
-  const Embedded references(std::move(profiles), network);
-  if (trained) nn::require_alive(references.features, references.class_scores, train.labels.codes());
-  const std::vector<size_t> sample = evenly_spaced(rows, kThresholdRows);
-  const Embedded probes(gather(references.profiles, sample), network);
-  const std::vector<size_t> valid = valid_rows(trial.test.amplitudes);
-  const Embedded test(preprocessor.apply(gather(trial.test.amplitudes, valid)), network);
-
+  NetworkCache networks;
+  options.recipe = "boundary";
   for (const Entry& entry : unit.entries) try {
-      monitor.progress("scoring", cell.results.size(), unit.entries.size());
+      options.score = unit.score_of(entry);
       options.k = entry.k > 0 ? std::optional(entry.k) : std::nullopt;
-      std::unique_ptr<Score> score =
-          fit_score(unit.score_of(entry),
-                    fitting_for(train, train.labels.codes(), references.evidence(), network, options, monitor));
-      Calibration calibration{.rule = Calibration::Rule::boundary, .blocks = all_rows(sample.size())};
-      for (const Assessment& probe : assess_all(*score, probes.evidence({rows, sample})))
-        calibration.scores.push_back(probe.score);
-      const double threshold = Thresholds(calibration, options.rate()).threshold();
-      std::vector<RowPrediction> predictions(trial.test.rows());
-      for (size_t i = 0; const Assessment& result : assess_all(*score, test.evidence())) {
-        predictions[valid[i++]] = {.verdict = result.score > threshold ? Verdict::unknown : Verdict::known,
-                                   .nearest = result.nearest,
-                                   .score = result.score};
+      if (traits_of_score(options.score).uses_network) {
+        options.loss = unit.name;
+      } else {
+        options.epochs = 1;
       }
-      cell.results.push_back(Result::of(entry, Outcomes(train.labels.names(), trial.test.labels, predictions)));
-      if (!keeps_model || cell.model || entry.score != "bdc" || network == nullptr) continue;
-      TrainedModel& model = cell.model.emplace(blank_model(train, options));
-      model.recognizer = std::make_shared<NetworkRecognizer>(train.format.geometry, *network, "bdc", std::move(score));
-      model.calibration = std::move(calibration);
-      model.references = origin_of(train, Probes(train), *model.recognizer, rows);
+      TrainedModel model = train(trial.train, options, monitor, &networks);
+      const std::vector<RowPrediction> predictions = Predictor(model, {}).predict(trial.test, monitor);
+      cell.results.push_back(Result::of(entry, Outcomes(model.classes, trial.test.labels, predictions)));
+      if (keeps_model && !cell.model && !model.recognizer().reference_features().empty()) cell.model = std::move(model);
     } catch (const Error& error) {
       cell.results.push_back({.entry = entry, .error = error.what()});
     }
@@ -100,7 +57,7 @@ void run_recipe(const Unit& unit, const Trial& trial, Options options, bool keep
   if (options.epochs) options.epochs = std::min(*options.epochs, default_epochs(trial.train));
   TrainedModel model = train(trial.train, options, monitor);
   const std::vector<RowPrediction> predictions = Predictor(model, {}).predict(trial.test, monitor);
-  if (model.recognizer) {
+  if (!model.separates_targets()) {
     cell.results.push_back(Result::of(unit.entries[0], Outcomes(model.classes, trial.test.labels, predictions)));
   } else {
     add_sweeps(unit.entries[0], trial.test, SceneOutcomes(model.classes, trial.test, predictions), cell);

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/statistics.h"
 #include "core/text.h"
+#include "recipes/options.h"
 
 namespace hrrp {
 namespace {
@@ -85,8 +86,9 @@ Options Comparison::options_of(size_t cell) const {
 
 Path Comparison::path_of(size_t cell) const {
   Options options = options_of(cell);
-  options.classes = options_.classes;
-  std::string key = fmt::format("{} {} {}", HRRP_VERSION, options.text(), cell == shown_cell_);
+  options.known = options_.classes.known;
+  options.unknown = options_.classes.unknown;
+  std::string key = fmt::format("{} {} {}", HRRP_VERSION, command_line_of(options), cell == shown_cell_);
   for (const Entry& entry : unit_of(cell).entries) key += '\n' + entry.title();
   return folder_ / fmt::format("{}-seed{}-{:016x}.zip", unit_of(cell).name, options.seed,
                                fingerprint(std::as_bytes(std::span(key)), data_hash_));

@@ -33,8 +33,8 @@ FeatureMap::FeatureMap(const TrainedModel& model, const Dataset& test, const Out
     rows.push_back(outcome.row);
     points.push_back({.truth = outcome.truth});
   }
-  Matrix features = model.recognizer->embed(gather(test.amplitudes, rows));
-  if (const ConstView references = model.recognizer->reference_features(); references.rows() > kNeighbors) {
+  Matrix features = model.recognizer().embed(test.select(rows).profiles());
+  if (const ConstView references = model.recognizer().reference_features(); references.rows() > kNeighbors) {
     const std::vector<size_t> sample = evenly_spaced(all_rows(references.rows()), kSample);
     for (const size_t row : sample) points.push_back({.truth = model.references.classes[row], .is_training = true});
     for (const size_t i : boundary_points(boundary_scores(model, references, sample), model.reject_rate))

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/error.h"
 #include "core/random.h"
-#include "scenes/scene_recognizer.h"
 
 namespace hrrp {
 
@@ -16,22 +16,30 @@ std::vector<std::string> ReferenceOrigin::hashes_of(const Labels& groups) {
   return hashes;
 }
 
-void TrainedModel::require_profiles() const {
-  require(recognizer != nullptr, "this model separates the targets of monopulse scenes, and takes no plain profile");
+const Recognizer& TrainedModel::recognizer() const {
+  require(!separates_targets(), "this model separates the targets of monopulse scenes, and takes no plain profile");
+  return *std::get<std::shared_ptr<const Recognizer>>(any_recognizer);
 }
 
-void TrainedModel::require_scenes() const {
-  require(scene_recognizer != nullptr, "this model takes one target a profile, and no monopulse scene");
+const SceneRecognizer& TrainedModel::scene_recognizer() const {
+  require(separates_targets(), "this model takes one target a profile, and no monopulse scene");
+  return *std::get<std::shared_ptr<const SceneRecognizer>>(any_recognizer);
 }
 
 size_t TrainedModel::memory_bytes() const {
   const size_t beside =
       3 * references.size() * sizeof(size_t) + calibration.scores.size() * (sizeof(double) + sizeof(size_t));
-  return beside + (recognizer ? recognizer->memory_bytes() : scene_recognizer->memory_bytes());
+  return beside + std::visit([](const auto& own) { return own->memory_bytes(); }, any_recognizer);
 }
 
 std::string_view TrainedModel::reference_contents() const {
-  return recognizer ? recognizer->reference_contents() : scene_recognizer->reference_contents();
+  return std::visit([](const auto& own) { return own->reference_contents(); }, any_recognizer);
+}
+
+void TrainedModel::list_parts() {
+  summary.parts.clear();
+  if (separates_targets()) return;
+  for (const Ensemble& part : recognizer().parts()) summary.parts.emplace_back(part.kind->name);
 }
 
 }  // namespace hrrp

@@ -1,16 +1,13 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "data/data_statistics.h"
 #include "data/row_hashes.h"
-#include "profiles/recognizer.h"
+#include "recipes/recipes.h"
 
 namespace hrrp {
-
-class SceneRecognizer;
 
 /// Where each row of a model's reference set came from.
 struct ReferenceOrigin {
@@ -30,36 +27,39 @@ struct ReferenceOrigin {
   size_t size() const { return rows.size(); }
 };
 
-/// All that a prediction needs, and where it came from. Copies share the recognizer.
+/// All that a prediction needs, and where it came from. Copies share the recogniser.
 struct TrainedModel {
-  std::string recipe;
+  Options options;
   std::vector<std::string> classes;
   DataFormat format;
   DataStatistics statistics;
 
-  /// One of the two: for one target a profile, or for several.
-  std::shared_ptr<const Recognizer> recognizer;
-  std::shared_ptr<const SceneRecognizer> scene_recognizer;
+  AnyRecognizer any_recognizer;
   Calibration calibration;  ///< Empty for a recipe that rejects nothing.
   double reject_rate = 0;
   /// False where the training profiles themselves look like noise, so that the look says nothing.
   bool rejects_noise = false;
   ReferenceOrigin references;
 
-  std::vector<size_t> class_rows;
-  std::vector<std::string> findings;
+  Summary summary;
   std::string version;
-  std::string options;
   std::uint64_t data_hash = 0;
 
-  /// These throw for a model of the other kind.
-  void require_profiles() const;
-  void require_scenes() const;
+  bool separates_targets() const {
+    return std::holds_alternative<std::shared_ptr<const SceneRecognizer>>(any_recognizer);
+  }
+  /// These throw for a model of the other type.
+  const Recognizer& recognizer() const;
+  const SceneRecognizer& scene_recognizer() const;
 
+  /// Whether its profiles must be decoded with their complex cells.
+  bool uses_phase() const { return !separates_targets() && recognizer().uses_phase(); }
   size_t memory_bytes() const;
   /// What it holds of each training row: "profiles", "features", or nothing.
   std::string_view reference_contents() const;
   bool can_reject() const { return !calibration.scores.empty(); }
+  /// Sets the summary's list of parts from the recogniser.
+  void list_parts();
 };
 
 }  // namespace hrrp

@@ -2,39 +2,18 @@
 
 #include "core/error.h"
 #include "core/limits.h"
-#include "training/training.h"
+#include "data/format_file.h"
+#include "model/migration.h"
+#include "recipes/options.h"
 
 namespace hrrp {
 namespace {
-
-void save_format(const DataFormat& format, const BundleWriter& bundle) {
-  bundle.text("scale", name_of(format.encoding.scale));
-  bundle.text("domain", name_of(format.encoding.domain));
-  if (format.encoding.gate) bundle.text("gate", format.encoding.gate->text());
-  bundle.count("channels", format.stored.channels);
-  bundle.count("stored_cells", format.stored.cells);
-  bundle.count("cells", format.grid.cells);
-  bundle.number("cell_m", format.grid.cell_m);
-}
-
-DataFormat load_format(const BundleReader& bundle) {
-  DataFormat format{
-      .encoding = {parse_scale(bundle.text("scale")), parse_domain(bundle.text("domain"))},
-      .stored = {bundle.count("stored_cells", kMinCells, kMaxCells), bundle.count("channels", 1, kMaxChannels)},
-      .grid = {bundle.count("cells", kMinCells, kMaxCells), bundle.number("cell_m")}};
-  if (bundle.has("gate")) format.encoding.gate = Gate::parse(bundle.text("gate"));
-  const Gate gate = format.encoding.gate.value_or(Gate{0, format.grid.cells});
-  require(gate.end <= format.grid.cells && gate.end - gate.begin >= kMinCells, "its gate does not fit its cells");
-  format.geometry = {gate.end - gate.begin, format.stored.channels};
-  require_memory(4.0 * sizeof(float) * static_cast<double>(format.geometry.size()));
-  return format;
-}
 
 void save_references(const ReferenceOrigin& references, const BundleWriter& bundle) {
   bundle.texts("file_names", references.file_names);
   bundle.number("spacing", references.spacing);
   bundle.texts("groups", references.groups);
-  bundle.numbers("prints", references.hashes.lowest);
+  bundle.numbers("hashes", references.hashes.lowest);
   bundle.indices("files", references.files);
   bundle.indices("rows", references.rows);
   bundle.indices("classes", references.classes);
@@ -45,10 +24,24 @@ ReferenceOrigin load_references(const BundleReader& bundle, size_t classes) {
                              .rows = bundle.indices("rows", BundleReader::kAny, kMaxRows),
                              .spacing = bundle.number("spacing"),
                              .groups = bundle.texts("groups"),
-                             .hashes = {bundle.numbers("prints")}};
+                             .hashes = {bundle.numbers("hashes")}};
   references.files = bundle.indices("files", references.size(), references.file_names.size());
   references.classes = bundle.indices("classes", references.size(), classes);
   return references;
+}
+
+void save_summary(const Summary& summary, const BundleWriter& bundle) {
+  bundle.indices("class_rows", summary.class_rows);
+  bundle.count("threshold_source", static_cast<size_t>(summary.threshold_source));
+  for (const auto& [name, value] : summary.figures) bundle.section("figures").number(name, value);
+}
+
+Summary load_summary(const BundleReader& bundle, size_t classes) {
+  Summary summary{.class_rows = bundle.indices("class_rows", classes, kMaxRows),
+                  .threshold_source = static_cast<ThresholdSource>(bundle.count("threshold_source", 0, UINT8_MAX))};
+  const BundleReader figures = bundle.section("figures");
+  for (const std::string& name : figures.keys()) summary.figures[name] = figures.number(name);
+  return summary;
 }
 
 BundleWriter bundle_of(const TrainedModel& model) {
@@ -70,46 +63,42 @@ TrainedModel model_in(const ZipReader& zip) {
 }  // namespace
 
 void save_model(const TrainedModel& model, const BundleWriter& bundle) {
+  Options options = model.options;
   bundle.count("format", kModelFormat);
-  bundle.text("recipe", model.recipe);
+  bundle.section("options").options(options_of(options));
   bundle.texts("classes", model.classes);
   bundle.number("reject_rate", model.reject_rate);
   bundle.flag("rejects_noise", model.rejects_noise);
   bundle.text("origin/version", model.version);
-  bundle.text("origin/options", model.options);
   bundle.count("origin/data_hash", model.data_hash);
-  bundle.texts("origin/findings", model.findings);
-  bundle.indices("origin/class_rows", model.class_rows);
+  save_summary(model.summary, bundle.section("summary"));
   save_format(model.format, bundle.section("data"));
-  bundle.numbers("data/contrast", model.statistics.contrast);
-  bundle.number("data/spread_m", model.statistics.spread_m);
-  if (model.statistics.phase) bundle.number("data/phase", *model.statistics.phase);
-  save_references(model.references, bundle.section("bank"));
+  model.statistics.save(bundle.section("data"));
+  save_references(model.references, bundle.section("references"));
   if (model.can_reject()) model.calibration.save(bundle.section("calibration"));
-  save_recognizer(model, bundle.section("detector"));
+  save_recognizer(model.any_recognizer, bundle.section("recognizer"));
 }
 
 TrainedModel load_model(const BundleReader& bundle) {
-  TrainedModel model{.recipe = bundle.text("recipe"),
-                     .classes = bundle.texts("classes"),
+  if (bundle.count("format") == 1) migrate_from_format_1(bundle);
+  TrainedModel model{.classes = bundle.texts("classes"),
                      .format = load_format(bundle.section("data")),
+                     .statistics = DataStatistics::load(bundle.section("data")),
                      .reject_rate = bundle.number("reject_rate"),
                      .rejects_noise = bundle.flag("rejects_noise"),
-                     .findings = bundle.texts("origin/findings"),
                      .version = bundle.text("origin/version"),
-                     .options = bundle.text("origin/options"),
                      .data_hash = bundle.count("origin/data_hash")};
-  require(model.classes.size() >= 2 && model.classes.size() <= kMaxClasses, "it has {} classes", model.classes.size());
+  const size_t classes = model.classes.size();
+  require(classes >= 2 && classes <= kMaxClasses, "it has {} classes", classes);
   require(model.reject_rate >= 0 && model.reject_rate < 1, "it has a reject rate of {}", model.reject_rate);
-  model.class_rows = bundle.indices("origin/class_rows", model.classes.size(), kMaxRows);
-  std::ranges::copy(bundle.numbers("data/contrast", model.statistics.contrast.size()),
-                    model.statistics.contrast.begin());
-  model.statistics.spread_m = bundle.number("data/spread_m");
-  if (bundle.has("data/phase")) model.statistics.phase = bundle.number("data/phase");
-  model.references = load_references(bundle.section("bank"), model.classes.size());
+  bundle.section("options").options(options_of(model.options));
+  model.summary = load_summary(bundle.section("summary"), classes);
+  model.references = load_references(bundle.section("references"), classes);
   if (bundle.has("calibration")) model.calibration = Calibration::load(bundle.section("calibration"));
-  load_recognizer(bundle.section("detector"), model);
-  require(model.can_reject() || !model.recognizer, "it has no calibration");
+  model.any_recognizer =
+      load_recognizer(bundle.section("recognizer"), {model.format.geometry, classes, model.references.size()});
+  require(model.can_reject() || model.separates_targets(), "it has no calibration");
+  model.list_parts();
   return model;
 }
 

@@ -6,7 +6,7 @@
 
 namespace hrrp {
 
-inline constexpr size_t kModelFormat = 1;
+inline constexpr size_t kModelFormat = 2;
 
 void save_model(const TrainedModel& model, const Path& path);
 std::string model_to_bytes(const TrainedModel& model);

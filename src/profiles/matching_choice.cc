@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 #include "calibration/score_normalization.h"
 #include "core/parallel.h"
+#include "data/selection.h"
 #include "metrics/open_set.h"
 #include "profiles/profile_matcher.h"
-#include "profiles/recognizer.h"
 #include "signal/distortion.h"
 
 namespace hrrp {
@@ -20,7 +20,7 @@ constexpr size_t kShifts = 4;
 // The AUROCs come from a few hundred rows, so each step away from plain amplitudes must earn 2% of what is left to
 // gain.
 double merit(const Matching& matching) {
-  const double shortfall = 2 - matching.against_made_up - matching.against_left_out;
+  const double shortfall = 2 - matching.against_outliers - matching.against_left_out;
   return -shortfall * (1 + 0.02 * std::abs(matching.preprocessing.log2_exponent));
 }
 
@@ -32,7 +32,7 @@ class Trial {
         noise_floor_(noise_floor),
         ks_(k ? std::vector{*k} : std::vector<size_t>{1, 2, 4, 8, 16, ProfileMatcher::kShortlist}) {
     const std::vector<size_t> references =
-        reference_rows_for(data.labels, std::max(kReferenceSample, 4 * data.labels.names().size()));
+        thinned_rows(data.labels, std::max(kReferenceSample, 4 * data.labels.names().size()));
     const std::vector<size_t> queries = evenly_spaced(references, kQuerySample);
     references_ = gather(data.amplitudes, references);
     reference_blocks_ = gather(blocks.of_row, references);
@@ -40,13 +40,13 @@ class Trial {
     known_ = gather(data.amplitudes, queries);
     query_blocks_ = gather(blocks.of_row, queries);
     query_classes_ = gather(data.labels.codes(), queries);
-    made_up_ = known_;
+    outliers_ = known_;
     for (size_t row = 0; row < known_.rows(); ++row) {
-      make_outlier(known_[row], geometry_, random, made_up_[row]);
+      make_outlier(known_[row], geometry_, random, outliers_[row]);
       if (!noise_floor || row % 2 == 0) continue;
       Random same = random;
       add_random_noise(known_[row], same);
-      add_random_noise(made_up_[row], random);
+      add_random_noise(outliers_[row], random);
     }
   }
 
@@ -55,14 +55,14 @@ class Trial {
     const Preprocessor preprocessor(geometry_, candidate.preprocessing);
     const ProfileMatcher matcher(preprocessor.apply(references_), geometry_, candidate.shifts);
     const std::array sets{match(preprocessor, matcher, known_, {reference_blocks_, query_blocks_}),
-                          match(preprocessor, matcher, made_up_, {reference_blocks_, query_blocks_}),
+                          match(preprocessor, matcher, outliers_, {reference_blocks_, query_blocks_}),
                           match(preprocessor, matcher, known_, {reference_classes_, query_classes_})};
     Matching best;
     for (const size_t k : ks_) {
       const ScoreNormalization normalization(sets[0].distances(k), sets[0].covariates, noise_floor_);
       const std::vector<double> known = sets[0].scores(k, normalization);
       candidate.k = k;
-      candidate.against_made_up = metrics::auroc(known, sets[1].scores(k, normalization));
+      candidate.against_outliers = metrics::auroc(known, sets[1].scores(k, normalization));
       candidate.against_left_out = metrics::auroc(known, sets[2].scores(k, normalization));
       if (k == ks_.front() || merit(candidate) > merit(best)) best = candidate;
     }
@@ -72,7 +72,7 @@ class Trial {
  private:
   struct Matched {
     std::vector<Covariates> covariates;
-    std::vector<Neighbor> matches;
+    std::vector<ProfileMatcher::Fit> matches;
 
     std::vector<double> distances(size_t k) const {
       std::vector<double> result(covariates.size());
@@ -107,7 +107,7 @@ class Trial {
   std::vector<size_t> ks_;
   Matrix references_;
   Matrix known_;
-  Matrix made_up_;
+  Matrix outliers_;
   std::vector<size_t> reference_blocks_;
   std::vector<size_t> reference_classes_;
   std::vector<size_t> query_blocks_;

@@ -15,7 +15,7 @@ struct Matching {
   size_t shifts = 0;
   size_t k = 1;
   /// AUROC of held-out rows against made-up unknowns, and against each known class left out in turn.
-  double against_made_up = 0;
+  double against_outliers = 0;
   double against_left_out = 0;
 };
 

@@ -1,71 +1,45 @@
 #pragma once
 
-#include <array>
-
-#include "calibration/score_normalization.h"
-#include "profiles/recognizer.h"
-#include "scores/nearest_row_score.h"
+#include "profiles/part.h"
+#include "profiles/profile_matcher.h"
 
 namespace hrrp {
 
-/// The default. A classifier's features discard much that tells an unknown from a known, and a profile's distance
-/// knows nothing of classes, so it looks at both and adds the evidence, each part on the scale of known profiles.
-class TwoViewRecognizer final : public Recognizer {
+/// The nearest reference profiles, each at its best shift. Novelty is the log of the mean squared distance to the k
+/// nearest. A class gains by how much nearer its nearest match is than the farthest match of the shortlist.
+class NearestProfilesPart final : public Part {
  public:
-  static constexpr std::string_view kKind = "two-view";
+  static constexpr std::string_view kName = "nearest-profiles";
+  static constexpr PartTraits kTraits{};
 
-  /// The log distance to the nearest profiles, the log distance to the nearest feature, how far the network's output
-  /// for made-up unknowns is above its best class, and the comparer's log odds.
-  using Views = std::array<double, 4>;
+  /// What it leaves in the scratch, for the residual network.
+  struct Matches {
+    std::vector<ProfileMatcher::Fit> fits;
+    ProfileMatcher::Scratch matching;
+    const ProfileMatcher* matcher = nullptr;
 
-  /// A network with one output more than there are classes, and the reference set as its features at unit length.
-  struct Member {
-    nn::Classifier network;
-    NeighborIndex features;
+    std::span<const ProfileMatcher::Fit> of(size_t row) const {
+      return std::span(fits).subspan(row * ProfileMatcher::kShortlist, ProfileMatcher::kShortlist);
+    }
   };
 
-  /// All that is fitted to held-out rows.
-  struct Fusion {
-    Views weights{};
-    std::vector<ScoreNormalization> trends;  ///< One for each view.
-    double profile_vote = 0;                 ///< The weight of the nearest profiles in the choice of class.
-    std::vector<double> allowances;          ///< Taken off the score, for each class.
+  explicit NearestProfilesPart(const PartTraining& training);
+  NearestProfilesPart(const BundleReader& bundle, const PartContext& context);
 
-    double score(const Views& views, const Covariates& covariates) const;
-    /// `votes` are the network's class scores, and are overwritten.
-    size_t classify(std::span<float> votes, std::span<const Neighbor> matches, std::span<const size_t> labels) const;
-  };
-
-  /// The views of a batch, without the fusion.
-  struct Observer {
-    Preprocessor preprocessor;
-    ProfileMatcher matcher;
-    size_t k;
-    std::vector<size_t> labels;  ///< Of the reference set.
-    std::optional<ResidualNetwork> comparer;
-    std::vector<Member> members;
-  };
-
-  TwoViewRecognizer(Observer observer, Fusion fusion) : observer_(std::move(observer)), fusion_(std::move(fusion)) {}
-  TwoViewRecognizer(const BundleReader& bundle, const RecognizerSizes& sizes);
-
-  void assess(ConstView amplitudes, Exclusion exclusion, std::span<Assessment> results,
-              Scratch& scratch) const override;
-  Matrix embed(ConstView amplitudes) const override;
-  ConstView reference_features() const override { return observer_.members.front().features.references(); }
-  const Preprocessor& preprocessor() const override { return observer_.preprocessor; }
-  size_t memory_bytes() const override;
-  std::string_view reference_contents() const override { return "profiles"; }
-  std::string_view kind() const override { return kKind; }
+  void assess(const PartInput& input, std::span<Assessment> results, View classes, AnyScratch& scratch) const override;
   void save(const BundleWriter& bundle) const override;
+  size_t memory_bytes() const override { return matcher_.memory_bytes(); }
+  std::string describe() const override;
 
-  /// From the scratch's profiles, fills its matches, its views and its votes, as means over the given members.
-  static void observe(const Observer& observer, std::span<const Member> members, Exclusion exclusion,
-                      std::span<const Assessment> started, Scratch& scratch);
+  bool finds_neighbors() const override { return true; }
+  std::string_view reference_contents() const override { return "profiles"; }
+
+  const ProfileMatcher& matcher() const { return matcher_; }
 
  private:
-  Observer observer_;
-  Fusion fusion_;
+  ProfileMatcher matcher_;
+  size_t k_;
+  std::vector<size_t> labels_;
 };
 
 }  // namespace hrrp

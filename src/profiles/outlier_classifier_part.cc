@@ -1,15 +1,23 @@
 #include "profiles/outlier_classifier_part.h"
 
-#include <algorithm>
-#include <cmath>
+#include <fmt/format.h>
 
+#include "core/error.h"
 #include "core/statistics.h"
+#include "scores/nearest_row_score.h"
 #include "signal/distortion.h"
 
 namespace hrrp {
 namespace {
 
-constexpr double kMadeUpShare = 0.25;
+// As many outliers as one class has rows where there are three, and enough to learn from where there are many.
+constexpr double kOutlierShare = 0.25;
+// The held-out loss stops falling at about this many examples for each root of the rows.
+constexpr double kExamplesPerRoot = 4500;
+constexpr double kMostExamples = 2e6;
+// Batch norm needs this many rows, and an epoch of a small set should still have a few steps.
+constexpr size_t kFewestBatchRows = 32;
+constexpr size_t kStepsPerEpoch = 8;
 
 // The rows of a small class are repeated until it is a quarter of the mean class.
 std::vector<size_t> balanced(std::vector<size_t> rows, const Labels& labels) {
@@ -21,42 +29,75 @@ std::vector<size_t> balanced(std::vector<size_t> rows, const Labels& labels) {
   return rows;
 }
 
-}  // namespace
-
-size_t suitable_epochs(size_t rows) {
-  const auto count = static_cast<double>(rows);
-  return std::max<size_t>(round_to_size(std::min(4500 * std::sqrt(count), 2e6) / count), 2);
-}
-
-nn::Classifier train_augmented_network(const AugmentedTraining& training, Random random, Monitor& monitor) {
+nn::Classifier train_with_outliers(const PartTraining& training) {
   const Dataset& data = training.data;
-  const Geometry geometry = data.format.geometry;
-  const size_t classes = data.labels.names().size();
+  const Geometry geometry = training.geometry();
+  const size_t jitter = training.matching.shifts / 2;
   const auto example = [&](size_t row, Random& draws, std::span<float> input) {
     thread_local Buffer<float> amplitudes;
     thread_local Preprocessor::Scratch scratch;
     amplitudes.resize(geometry.size());
-    const bool made_up = draws.chance(kMadeUpShare);
-    (made_up ? make_outlier : perturb)(data.amplitudes[row], geometry, draws, amplitudes);
+    const bool is_outlier = draws.chance(kOutlierShare);
+    (is_outlier ? make_outlier : perturb)(data.amplitudes[row], geometry, draws, amplitudes);
     if (training.noise_floor) {
       add_speckle(amplitudes, draws);
       if (draws.chance(0.5)) add_random_noise(amplitudes, draws);
     }
     training.preprocessor.apply(amplitudes, input, scratch);
-    const size_t shift = (geometry.cells - training.jitter + draws.below(2 * training.jitter + 1)) % geometry.cells;
+    const size_t shift = (geometry.cells - jitter + draws.below(2 * jitter + 1)) % geometry.cells;
     std::ranges::rotate(input, input.begin() + static_cast<std::ptrdiff_t>(shift * geometry.channels));
-    return made_up ? classes : data.labels.codes()[row];
+    return is_outlier ? training.classes() : data.labels.codes()[row];
   };
-  const size_t batch_rows = std::clamp(training.rows.size() / 8, size_t{32}, nn::kBatchRows);
+  const std::string task =
+      training.members > 1 ? fmt::format("training {}/{}", training.member + 1, training.members) : "training";
+  const size_t batch_rows = std::clamp(training.rows.size() / kStepsPerEpoch, kFewestBatchRows, nn::kBatchRows);
   return nn::train_classifier({.input = {geometry.cells, geometry.channels},
-                               .classes = classes + 1,
+                               .classes = training.classes() + 1,
                                .loss = "softmax",
-                               .schedule = {training.epochs, batch_rows},
+                               .schedule = {training.options.epochs.value_or(suitable_epochs(data.rows())), batch_rows},
                                .rate = nn::cosine_rate,
-                               .task = training.task,
-                               .rows = balanced(training.rows, data.labels),
+                               .task = task,
+                               .rows = balanced({training.rows.begin(), training.rows.end()}, data.labels),
                                .example = example},
-                              random, monitor);
+                              Random(training.options.seed).stream("network").stream(training.member),
+                              training.monitor);
+}
+
+}  // namespace
+
+size_t suitable_epochs(size_t rows) {
+  const auto count = static_cast<double>(rows);
+  return std::max<size_t>(round_to_size(std::min(kExamplesPerRoot * std::sqrt(count), kMostExamples) / count), 2);
+}
+
+OutlierClassifierPart::OutlierClassifierPart(const PartTraining& training) : network_(train_with_outliers(training)) {}
+
+OutlierClassifierPart::OutlierClassifierPart(const BundleReader& bundle, const PartContext& context)
+    : network_(
+          nn::Classifier::load(bundle.section("network"), context.sizes.geometry.size(), context.sizes.classes + 1)) {
+  require(network_.features.output_size() == nn::kFeatureSize, "its network has {} features",
+          network_.features.output_size());
+}
+
+void OutlierClassifierPart::assess(const PartInput& input, std::span<Assessment> results, View classes,
+                                   AnyScratch& scratch) const {
+  auto& [features, logits] = scratch.get<Outputs>(input.member);
+  auto& work = scratch.get<nn::FrozenNetwork::Scratch>();
+  features.resize(results.size(), network_.features.output_size());
+  logits.resize(results.size(), network_.head.output_size());
+  network_.features.run(input.preprocessed, features, work);
+  network_.head.run(features, logits, work);
+  for (size_t row = 0; row < results.size(); ++row) {
+    std::ranges::copy(logits[row].first(classes.columns()), classes[row].begin());
+    results[row].score = logits[row].back() - std::ranges::max(classes[row]);
+  }
+}
+
+std::optional<Matrix> OutlierClassifierPart::embed(ConstView preprocessed) const {
+  thread_local nn::FrozenNetwork::Scratch scratch;
+  Matrix features(preprocessed.rows(), network_.features.output_size());
+  network_.features.run(preprocessed, features, scratch);
+  return at_unit_length(std::move(features));
 }
 
 }  // namespace hrrp

@@ -113,7 +113,9 @@ void ProfileMatcher::improve(Fit& fit, size_t look, size_t first_shift, size_t l
   if (distance < fit.match.distance) fit = {{distance, fit.match.row}, look, shift};
 }
 
-void ProfileMatcher::draw_templates(std::span<const Fit> fits, Scratch& scratch, std::span<float> templates) const {
+void ProfileMatcher::write_templates(std::span<const Fit> matches, Scratch& scratch, std::span<float> templates) const {
+  std::span<const Fit> fits = matches.first(kTemplates);
+  while (!fits.empty() && std::isinf(fits.back().match.distance)) fits = fits.first(fits.size() - 1);
   const size_t size = geometry_.size();
   std::ranges::fill(templates, 0.0F);
   scratch.moved.resize(2, size);
@@ -128,17 +130,17 @@ void ProfileMatcher::draw_templates(std::span<const Fit> fits, Scratch& scratch,
   }
 }
 
-void ProfileMatcher::rank(std::span<const float> query, std::span<Neighbor> shortlist, Scratch& scratch,
-                          std::span<float> templates) const {
+void ProfileMatcher::rank(std::span<const float> query, std::span<const Neighbor> shortlist, std::span<Fit> matches,
+                          Scratch& scratch) const {
   take_looks(query, scratch);
   scratch.dots.resize(2 * shifts_ + 1);
-  std::array<Fit, kShortlist> all{};
+  std::ranges::fill(matches, Fit{{HUGE_VALF, 0}});
   size_t count = 0;
   for (; count < kShortlist && std::isfinite(shortlist[count].distance); ++count) {
-    all[count] = {{HUGE_VALF, shortlist[count].row}};
-    improve(all[count], 0, 0, 2 * shifts_, scratch);
+    matches[count].match.row = shortlist[count].row;
+    improve(matches[count], 0, 0, 2 * shifts_, scratch);
   }
-  const std::span<Fit> fits = std::span(all).first(count);
+  const std::span<Fit> fits = matches.first(count);
   std::ranges::sort(fits, {}, &Fit::match);
   const std::span<Fit> finalists = fits.first(std::min(count, kFinalists));
   for (Fit& fit : finalists) {
@@ -148,37 +150,37 @@ void ProfileMatcher::rank(std::span<const float> query, std::span<Neighbor> shor
     }
   }
   std::ranges::sort(finalists, {}, &Fit::match);
-  std::ranges::transform(fits, shortlist.begin(), &Fit::match);
-  if (!templates.empty()) draw_templates(fits.first(std::min(count, kTemplates)), scratch, templates);
 }
 
-void ProfileMatcher::match(ConstView queries, Exclusion exclusion, std::span<Neighbor> matches, Scratch& scratch,
-                           View templates) const {
+void ProfileMatcher::match(ConstView queries, Exclusion exclusion, std::span<Fit> matches, Scratch& scratch) const {
   scratch.sketches.resize(queries.rows(), sketching_.columns());
+  scratch.shortlists.resize(queries.rows() * kShortlist);
   kernels::multiply(queries, sketching_, scratch.sketches);
-  index_.search(scratch.sketches, kShortlist, exclusion, matches, scratch.search);
+  index_.search(scratch.sketches, kShortlist, exclusion, scratch.shortlists, scratch.search);
   // In the search's order, neighbouring queries share most of their shortlists, which are then in the cache.
   for (const size_t row : scratch.search.order) {
-    rank(queries[row], matches.subspan(row * kShortlist, kShortlist), scratch,
-         templates.empty() ? std::span<float>() : templates[row]);
+    rank(queries[row], std::span(scratch.shortlists).subspan(row * kShortlist, kShortlist),
+         matches.subspan(row * kShortlist, kShortlist), scratch);
   }
 }
 
-std::vector<Neighbor> ProfileMatcher::match(ConstView queries, Exclusion exclusion) const {
-  std::vector<Neighbor> matches(queries.rows() * kShortlist);
-  parallel_chunks(queries.rows(), 256, [&](size_t begin, size_t end) {
-    Scratch scratch;
+std::vector<ProfileMatcher::Fit> ProfileMatcher::match(ConstView queries, Exclusion exclusion) const {
+  std::vector<Fit> matches(queries.rows() * kShortlist);
+  parallel_chunks(queries.rows(), 64, [&](size_t begin, size_t end) {
+    thread_local Scratch scratch;
     match(queries.slice(begin, end), exclusion.slice(begin, end), std::span(matches).subspan(begin * kShortlist),
           scratch);
   });
   return matches;
 }
 
-double log_distance(std::span<const Neighbor> matches, size_t k) {
+double log_distance(std::span<const ProfileMatcher::Fit> matches, size_t k) {
   // Unit vectors are at most 2 apart. The offset keeps an exact copy finite.
   double sum = 0;
-  for (const Neighbor& match : matches.first(k)) sum += square(std::min<double>(match.distance, 2));
+  for (const ProfileMatcher::Fit& fit : matches.first(k)) sum += square(std::min<double>(fit.match.distance, 2));
   return std::log(sum / static_cast<double>(k) + 1e-10);
 }
+
+double log_distance(Neighbor match) { return log_distance(std::array{ProfileMatcher::Fit{match}}, 1); }
 
 }  // namespace hrrp

@@ -18,7 +18,15 @@ class ProfileMatcher {
  public:
   static constexpr size_t kShortlist = 24;
 
+  /// A reference profile against one of the query's looks, at one shift.
+  struct Fit {
+    Neighbor match;
+    size_t look = 0;
+    size_t shift = 0;
+  };
+
   struct Scratch {
+    std::vector<Neighbor> shortlists;
     NeighborIndex::Scratch search;
     Matrix sketches;
     Matrix looks;
@@ -33,23 +41,18 @@ class ProfileMatcher {
 
   const Matrix& profiles() const { return profiles_; }
 
+  size_t shifts() const { return shifts_; }
   size_t memory_bytes() const { return profiles_.values().size_bytes() + index_.memory_bytes(); }
 
   /// `kShortlist` matches a query, nearest first, on the calling thread; any beyond the reference set are infinitely
-  /// far. A row of `templates`, if given, gets the best match and then the mean of the best four, each fitted to the
-  /// query.
-  void match(ConstView queries, Exclusion exclusion, std::span<Neighbor> matches, Scratch& scratch,
-             View templates = {}) const;
+  /// far.
+  void match(ConstView queries, Exclusion exclusion, std::span<Fit> matches, Scratch& scratch) const;
   /// On all threads.
-  std::vector<Neighbor> match(ConstView queries, Exclusion exclusion = {}) const;
+  std::vector<Fit> match(ConstView queries, Exclusion exclusion = {}) const;
+  /// From one query's matches: the best, and then the mean of the best four, each moved and stretched onto the query.
+  void write_templates(std::span<const Fit> matches, Scratch& scratch, std::span<float> templates) const;
 
  private:
-  // A training profile against one of the query's looks, at one shift.
-  struct Fit {
-    Neighbor match;
-    size_t look = 0;
-    size_t shift = 0;
-  };
   // The query as it would be half a cell on, or slightly stretched, and the way back.
   struct Look {
     CyclicWarp there;
@@ -59,9 +62,8 @@ class ProfileMatcher {
   std::vector<Look> make_looks() const;
   void take_looks(std::span<const float> query, Scratch& scratch) const;
   void improve(Fit& fit, size_t look, size_t first_shift, size_t last_shift, Scratch& scratch) const;
-  void rank(std::span<const float> query, std::span<Neighbor> shortlist, Scratch& scratch,
-            std::span<float> templates) const;
-  void draw_templates(std::span<const Fit> fits, Scratch& scratch, std::span<float> templates) const;
+  void rank(std::span<const float> query, std::span<const Neighbor> shortlist, std::span<Fit> matches,
+            Scratch& scratch) const;
 
   Matrix profiles_;
   Geometry geometry_;
@@ -72,6 +74,7 @@ class ProfileMatcher {
 };
 
 /// log of the mean squared distance of the k nearest matches.
-double log_distance(std::span<const Neighbor> matches, size_t k);
+double log_distance(std::span<const ProfileMatcher::Fit> matches, size_t k);
+double log_distance(Neighbor match);
 
 }  // namespace hrrp

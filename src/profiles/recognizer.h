@@ -1,92 +1,50 @@
 #pragma once
 
-#include <memory>
-#include <span>
-#include <string>
-#include <vector>
-
-#include "archive/bundle.h"
-#include "calibration/calibration.h"
-#include "data/dataset.h"
-#include "profiles/profile_matcher.h"
-#include "profiles/residual_network_part.h"
-#include "scores/score.h"
-#include "signal/preprocessing.h"
+#include "profiles/combiner.h"
 
 namespace hrrp {
 
-/// From the amplitudes of one target to its class and its score. Immutable, and safe to share between threads.
+/// From the profile of one target to its class and its score. Immutable, and safe to share between threads.
 class Recognizer {
  public:
-  struct Scratch {
-    Preprocessor::Scratch preprocessing;
-    nn::FrozenNetwork::Scratch network;
-    Score::Scratch score;
-    ProfileMatcher::Scratch matching;
-    ResidualNetwork::Scratch comparing;
-    Matrix profiles;
-    Matrix templates;
-    Matrix features;
-    Matrix class_scores;
-    Matrix votes;
-    std::vector<Neighbor> matches;
-    std::vector<std::array<double, 4>> views;
-  };
+  static constexpr std::string_view kKind = "parts";
 
-  virtual ~Recognizer() = default;
+  Recognizer(Preprocessor preprocessor, std::vector<size_t> reference_labels, PartList parts, Combiner combiner);
+  Recognizer(const BundleReader& bundle, const RecognizerSizes& sizes);
+
+  static std::string_view kind() { return kKind; }
+  void save(const BundleWriter& bundle) const;
 
   /// Takes valid profiles, on the calling thread. Allocates only while `scratch` grows.
-  virtual void assess(ConstView amplitudes, Exclusion exclusion, std::span<Assessment> results,
-                      Scratch& scratch) const = 0;
-  /// The network's features of valid profiles.
-  virtual Matrix embed(ConstView amplitudes) const = 0;
-  /// Those of the reference set's rows, if it keeps them.
-  virtual ConstView reference_features() const = 0;
-  /// The profiles as the network gets them.
-  virtual const Preprocessor& preprocessor() const = 0;
-  virtual size_t memory_bytes() const = 0;
-  /// What its reference set holds of each training row: "profiles", "features", or nothing.
-  virtual std::string_view reference_contents() const = 0;
-  /// Whether its assessments name the nearest rows of a reference set.
-  virtual bool finds_neighbors() const { return true; }
-  /// The name that `load_recognizer` knows it by.
-  virtual std::string_view kind() const = 0;
-  virtual void save(const BundleWriter& bundle) const = 0;
-
-  /// As `embed`, with NaN for a profile that is not valid.
-  Matrix embed_or_nan(ConstView amplitudes) const;
+  void assess(const ProfileBatch& batch, Exclusion exclusion, std::span<Assessment> results, AnyScratch& scratch) const;
   /// Assesses the listed rows on all threads. The exclusion's query tags go with `rows`.
-  std::vector<Assessment> assess_rows(ConstView amplitudes, std::span<const size_t> rows,
+  std::vector<Assessment> assess_rows(const ProfileBatch& batch, std::span<const size_t> rows,
                                       Exclusion exclusion = {}) const;
 
- protected:
-  /// On all threads, a few rows at a time.
-  Matrix features_of(const nn::FrozenNetwork& network, ConstView amplitudes) const;
-  /// Fills `scratch.profiles`, and starts each result with its noise.
-  void preprocess(ConstView amplitudes, std::span<Assessment> results, Scratch& scratch) const;
-  /// Fills the scratch's features and class scores from its profiles.
-  static void run_network(const nn::Classifier& network, Scratch& scratch);
+  /// On all threads, with NaN for a profile that is not valid.
+  Matrix embed(const ProfileBatch& batch) const;
+  /// The features of the reference set, if a part keeps them.
+  ConstView reference_features() const;
+  /// What it holds of each training row: "profiles", "features", or nothing.
+  std::string_view reference_contents() const;
+  /// Whether its assessments name the nearest rows of the reference set.
+  bool finds_neighbors() const;
+  /// Whether it needs the complex cells.
+  static bool uses_phase() { return false; }
+
+  const Preprocessor& preprocessor() const { return preprocessor_; }
+  const PartList& parts() const { return parts_; }
+  const Combiner& combiner() const { return combiner_; }
+  size_t classes() const { return combiner_.offsets.size(); }
+  size_t memory_bytes() const;
+
+ private:
+  Matrix features_of(ConstView amplitudes) const;
+
+  Preprocessor preprocessor_;
+  std::vector<size_t> reference_labels_;
+  PartList parts_;
+  Combiner combiner_;
 };
-
-/// The sizes that a loaded recognizer must have.
-struct RecognizerSizes {
-  Geometry geometry;
-  size_t classes = 0;
-  size_t reference_rows = 0;
-};
-
-/// What a recipe makes of the training data.
-struct FittedRecognizer {
-  std::shared_ptr<const Recognizer> recognizer;
-  Calibration calibration;
-  std::vector<size_t> reference_rows;  ///< The training rows in the reference set, in its order.
-  std::vector<std::string> findings;   ///< What was chosen, and how it did, in plain lines.
-};
-
-void save_preprocessing(const Preprocessing& steps, const BundleWriter& bundle);
-Preprocessing load_preprocessing(const BundleReader& bundle);
-
-/// All rows, or `most` of them: small classes stay whole, and large ones are thinned evenly to one size.
-std::vector<size_t> reference_rows_for(const Labels& labels, std::optional<size_t> most);
 
 }  // namespace hrrp

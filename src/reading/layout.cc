@@ -45,7 +45,7 @@ class Planner {
     }
     monitor_.progress("opening", sources_.count(), sources_.count());
     settle_axes();
-    for_each_part([&](Part& part) { add_companions(part); });
+    for_each_part([&](FilePart& part) { add_companions(part); });
     require(layout_.rows() <= kMaxRows, "there are {} rows; the limit is {}", layout_.rows(), kMaxRows);
     settle_margins();
     settle_labels();
@@ -55,7 +55,7 @@ class Planner {
  private:
   template <class Work>
   void for_each_part(const Work& work) {
-    for (Part& part : layout_.parts) within(sources_.path(part.source).string(), [&] { work(part); });
+    for (FilePart& part : layout_.parts) within(sources_.path(part.source).string(), [&] { work(part); });
   }
 
   bool names_label_variable() const {
@@ -90,7 +90,7 @@ class Planner {
     const std::vector<Variable>& variables = sources_[source].variables();
     const std::vector<Variable> chosen = profile_variables(variables, options_);
     for (const Variable& profiles : chosen) {
-      Part part{.source = source, .variables = variables, .profiles = profiles, .axes = options_.axes};
+      FilePart part{.source = source, .variables = variables, .profiles = profiles, .axes = options_.axes};
       const size_t expected = options_.model ? options_.model->stored.size() + given_margins_.total() : 0;
       if (part.axes.empty()) part.axes = evident_axes({profiles, likely_row_counts(variables), expected}).value_or("");
       // Among other matrices, a square one follows them.
@@ -102,33 +102,33 @@ class Planner {
     }
   }
 
-  const Variable& profiles_in_file(const Part& part) { return *sources_[part.source].find(part.profiles.name); }
+  const Variable& profiles_in_file(const FilePart& part) { return *sources_[part.source].find(part.profiles.name); }
 
   // Matrices that their own file leaves undecided follow the others, then their sizes, then their values.
   void settle_axes() {
     std::vector<Shape> shapes;
     std::set<std::string> decided;
-    std::vector<Part*> undecided;
-    for (Part& part : layout_.parts) {
+    std::vector<FilePart*> undecided;
+    for (FilePart& part : layout_.parts) {
       if (part.axes.empty()) undecided.push_back(&part);
       if (part.axes == kInRows || part.axes == kInColumns) decided.insert(part.axes);
       if (part.axes.empty() || decided.contains(part.axes)) shapes.push_back(part.profiles.shape);
     }
     if (undecided.empty()) return;
     std::optional<std::string> axes = decided.size() == 1 ? *decided.begin() : axes_from_sizes(shapes);
-    if (!axes && std::ranges::all_of(undecided, [](const Part* part) { return is_square(part->profiles.shape); }))
+    if (!axes && std::ranges::all_of(undecided, [](const FilePart* part) { return is_square(part->profiles.shape); }))
       axes = kInRows;
     if (!axes && !(evidence_in(undecided) > 0)) {
-      const Part& part = *undecided.front();
+      const FilePart& part = *undecided.front();
       fail(
           "{}: {} is {}, and its profiles may be in columns. Give --axes {} if they are, or --axes {} if they are in "
           "rows",
           sources_.path(part.source).string(), part.profiles.name, describe(part.profiles.shape), kInColumns, kInRows);
     }
-    for (Part* part : undecided) part->axes = axes.value_or(std::string(kInRows));
+    for (FilePart* part : undecided) part->axes = axes.value_or(std::string(kInRows));
   }
 
-  double evidence_in(const std::vector<Part*>& parts) {
+  double evidence_in(const std::vector<FilePart*>& parts) {
     double evidence = 0;
     for (const size_t index : evenly_spaced(all_rows(parts.size()), 16)) {
       within(sources_.path(parts[index]->source).string(), [&] {
@@ -141,17 +141,17 @@ class Planner {
     return evidence;
   }
 
-  static void add_angles(Part& part) {
-    for (const auto& [name, role] : {std::pair{"diff", &Part::diff}, std::pair{"angle", &Part::angle}}) {
+  static void add_angles(FilePart& part) {
+    for (const auto& [name, role] : {std::pair{"diff", &FilePart::diff}, std::pair{"angle", &FilePart::angle}}) {
       const Variable* found = find_by_name(part.variables, {name});
       if (found == nullptr || found->name == part.profiles.name || !part.diff.empty()) continue;
-      require(found->shape == part.profiles.shape || role == &Part::angle, "{} is {}, and {} is {}", found->name,
+      require(found->shape == part.profiles.shape || role == &FilePart::angle, "{} is {}, and {} is {}", found->name,
               describe(found->shape), part.profiles.name, describe(part.profiles.shape));
       if (found->shape == part.profiles.shape) part.*role = found->name;
     }
   }
 
-  void add_companions(Part& part) const {
+  void add_companions(FilePart& part) const {
     const size_t rows = part.arrangement().rows();
     const auto fits = [&](const Variable& variable) {
       return is_vector_of(variable, rows) || is_vector_of(variable, 1);
@@ -175,7 +175,7 @@ class Planner {
     part.groups = checked(group_variable(part.variables), false);
     if (options_.groups == "file") part.group = sources_.path(part.source).string();
     if (options_.groups == "folder") part.group = sources_.path(part.source).parent_path().string() + '/';
-    if (options_.wants_angles) add_angles(part);
+    if (options_.wants_angles && lower_case(options_.profiles) != "sum") add_angles(part);
     for (const Variable& variable : part.variables) {
       const bool taken =
           is_one_of(variable.name, {part.profiles.name, part.labels, part.groups, "target_row", "target_label"});
@@ -188,7 +188,7 @@ class Planner {
   }
 
   // Runs of rows from all over a part, the first run first.
-  Matrix sample_of(const Part& part, size_t runs) {
+  Matrix sample_of(const FilePart& part, size_t runs) {
     constexpr size_t kRun = 16;
     const Arrangement arrangement = part.arrangement();
     Matrix sample(0, arrangement.width());
@@ -206,7 +206,7 @@ class Planner {
   }
 
   // An X of the width that a model expects needs no look.
-  bool may_have_margins(const Part& part) const {
+  bool may_have_margins(const FilePart& part) const {
     const Arrangement arrangement = part.arrangement();
     const bool fits_model = options_.model && arrangement.width() == options_.model->stored.size();
     return part.profiles.kind == Kind::real && arrangement.channels() == 1 && !part.has_angles() &&
@@ -215,7 +215,7 @@ class Planner {
 
   void settle_margins() {
     layout_.margins = given_margins_;
-    if (!std::ranges::all_of(layout_.parts, [&](const Part& part) { return may_have_margins(part); })) {
+    if (!std::ranges::all_of(layout_.parts, [&](const FilePart& part) { return may_have_margins(part); })) {
       require(!given_margins_.has_labels() || layout_.parts[0].profiles.kind == Kind::complex ||
                   layout_.parts[0].arrangement().channels() == 1,
               "--labels {} needs a matrix with one profile a row", options_.labels);
@@ -223,7 +223,7 @@ class Planner {
     }
     Matrix pooled(0, layout_.parts[0].arrangement().width());
     std::vector<bool> numbered;
-    for_each_part([&](Part& part) {
+    for_each_part([&](FilePart& part) {
       // Rows from far into a large file cost a pass over it, which only labels in a column can repay.
       const bool spread = part.labels.empty() && layout_.parts.size() < 64;
       const Matrix sample = sample_of(part, spread ? 32 : 1);
@@ -255,7 +255,7 @@ class Planner {
   }
 
   // The only text with a value a row, or else the only such vector of a few whole numbers.
-  std::string guess_label_variable(const Part& part) {
+  std::string guess_label_variable(const FilePart& part) {
     std::vector<Variable> texts;
     std::vector<Variable> numbers;
     // The labels may be what cannot be read.
@@ -288,7 +288,7 @@ class Planner {
       }
     }
     if (source.empty()) return;
-    for (Part& part : layout_.parts) {
+    for (FilePart& part : layout_.parts) {
       const Path& path = sources_.path(part.source);
       part.label = source == "filename" ? filename_label(path, options_.label_pattern)
                                         : folder_label(source == "folder" ? path : folder_of(path));
@@ -299,7 +299,7 @@ class Planner {
   void settle_labels() {
     const auto any_labelled = [&] {
       return std::ranges::any_of(layout_.parts,
-                                 [](const Part& part) { return !part.labels.empty() || !part.label.empty(); });
+                                 [](const FilePart& part) { return !part.labels.empty() || !part.label.empty(); });
     };
     if (is_one_of(options_.labels, {"folder", "folder:2", "filename"}) || !options_.label_pattern.empty()) {
       label_by_path(options_.labels.starts_with("folder") ? options_.labels : "filename");
@@ -308,7 +308,7 @@ class Planner {
       if (layout_.labels_in_margin) label_origin_ = layout_.margins.describe_labels();
       if (!layout_.labels_in_margin && sources_.count() > 1 && !has_true_targets()) label_by_path("");
       if (!layout_.labels_in_margin && !any_labelled() && !has_true_targets()) {
-        for_each_part([&](Part& part) { part.columns.erase(part.labels = guess_label_variable(part)); });
+        for_each_part([&](FilePart& part) { part.columns.erase(part.labels = guess_label_variable(part)); });
       }
     }
     require(!options_.needs_labels || any_labelled() || layout_.labels_in_margin || has_true_targets(),
@@ -320,7 +320,7 @@ class Planner {
   bool has_true_targets() const { return find_by_name(layout_.parts[0].variables, {"target_row"}) != nullptr; }
 
   void describe_layout() {
-    const Part& part = layout_.parts[0];
+    const FilePart& part = layout_.parts[0];
     const bool one_a_class = layout_.parts.size() > sources_.count() || options_.labels == "variable";
     if (!part.labels.empty()) label_origin_ = part.labels;
     if (one_a_class && label_origin_.empty()) label_origin_ = "the variables' names";
@@ -367,7 +367,7 @@ Layout::Layout(OpenSource& sources, const ReadOptions& options, Monitor& monitor
 
 size_t Layout::rows() const {
   size_t count = 0;
-  for (const Part& part : parts) count += part.rows();
+  for (const FilePart& part : parts) count += part.rows();
   return count;
 }
 

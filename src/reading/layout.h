@@ -27,7 +27,7 @@ class OpenSource {
 };
 
 /// One array of profiles in one file, and what goes with it. Variables are given by name, and are empty if absent.
-struct Part {
+struct FilePart {
   size_t source = 0;
   std::vector<Variable> variables;
   Variable profiles;
@@ -51,7 +51,7 @@ struct Part {
 struct Layout {
   Layout(OpenSource& sources, const ReadOptions& options, Monitor& monitor);
 
-  std::vector<Part> parts;
+  std::vector<FilePart> parts;
   Margins margins;
   bool labels_in_margin = false;
   std::string description;  ///< In a sentence.

@@ -37,7 +37,7 @@ std::vector<TrueTarget> read_true_targets(Archive& archive, size_t rows) {
 
 }  // namespace
 
-PartReader::PartReader(Archive& archive, const Path& path, const Part& part, const Layout& layout,
+PartReader::PartReader(Archive& archive, const Path& path, const FilePart& part, const Layout& layout,
                        const ReadOptions& options, const std::optional<DataFormat>& target)
     : archive_(archive),
       path_(path),
@@ -207,10 +207,12 @@ Dataset PartReader::read(size_t begin, size_t end) {
   piece.files = names_of("", path_.string(), begin, end);
   for (size_t row = begin; row < end; ++row) piece.file_rows.push_back(row);
   if (!part_.has_angles()) {
-    if (options_.keeps_phase) piece.complex_cells = complex_cells(values);
-    piece.amplitudes = decode_rows(std::move(values), decoder_, layout_.margins, begin);
+    ProfileStore profiles =
+        decode_rows(std::move(values), decoder_, {options_.keeps_phase, begin, layout_.margins.leading()});
+    piece.amplitudes = std::move(profiles.amplitudes);
+    piece.complex_cells = std::move(profiles.complex_cells);
   } else {
-    piece.amplitudes = decode_rows(values, decoder_, {}, begin);
+    piece.amplitudes = decode_rows(values, decoder_, {.first_row = begin}).amplitudes;
     read_monopulse(std::move(values), begin, end, piece);
   }
   add_columns(begin, end, piece);

@@ -10,7 +10,7 @@ namespace hrrp {
 class PartReader {
  public:
   /// With a `target`, the rows are brought to that format, or the constructor throws.
-  PartReader(Archive& archive, const Path& path, const Part& part, const Layout& layout, const ReadOptions& options,
+  PartReader(Archive& archive, const Path& path, const FilePart& part, const Layout& layout, const ReadOptions& options,
              const std::optional<DataFormat>& target);
 
   DataFormat format() const;
@@ -29,7 +29,7 @@ class PartReader {
 
   Archive& archive_;
   const Path& path_;
-  const Part& part_;
+  const FilePart& part_;
   const Layout& layout_;
   const ReadOptions& options_;
   Arrangement arrangement_;

@@ -21,7 +21,7 @@ ReadOptions with_model_encoding(ReadOptions options) {
   };
   refuse("--scale", name_of(options.scale.value_or(own.scale)), name_of(own.scale));
   refuse("--domain", name_of(options.domain.value_or(own.domain)), name_of(own.domain));
-  if (options.gate) refuse("--gate", options.gate->text(), own.gate ? own.gate->text() : "");
+  if (options.gate) refuse("--gate", text_of(*options.gate), own.gate ? text_of(*own.gate) : "");
   options.scale = own.scale;
   // Left open for range, so that a file of sweeps is refused and not taken for profiles.
   if (own.domain != Domain::range) options.domain = own.domain;
@@ -51,7 +51,7 @@ void DatasetReader::for_each_piece(std::string_view task, const std::function<vo
     if (gathered.rows() > 0) consume(gathered);
     gathered = {};
   };
-  for (const Part& part : layout_.parts) {
+  for (const FilePart& part : layout_.parts) {
     const Path& path = open_.path(part.source);
     PartReader reader = within(path.string(), [&] {
       require(part.has_angles() == layout_.parts[0].has_angles(), "some of the files have angles, and some have none");

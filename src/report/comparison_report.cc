@@ -165,9 +165,7 @@ void describe_open_set(const Comparison& comparison, const Cell& all, Document& 
   if (!all.model) return add_profile_figures(trial.test, Preprocessor(trial.test.format.geometry, {}), document);
   Document own{"One model in detail",
                fmt::format("The first seed's model of {}.",
-                           all.model->recipe == "auto" && all.model->recognizer->kind() != "network"
-                               ? "the default"
-                               : "the last loss above, with bdc")};
+                           all.model->options.score.empty() ? "the default" : "the last loss above, with bdc")};
   add_evaluation_figures(*all.model, trial.test, Evaluation(*all.model, trial.test, {}, silent_monitor()), own);
   document.append(own, "model-");
 }

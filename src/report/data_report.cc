@@ -4,6 +4,8 @@
 
 #include "core/statistics.h"
 #include "core/text.h"
+#include "model/description.h"
+#include "recipes/options.h"
 
 namespace hrrp::report {
 namespace {
@@ -38,7 +40,7 @@ std::string describe_format(const DataFormat& format) {
   if (format.encoding.domain != Domain::range) {
     text += fmt::format(", from {} samples with --domain {}", format.stored.cells, name_of(format.encoding.domain));
   }
-  if (format.encoding.gate) text += fmt::format(", cut by --gate {}", format.encoding.gate->text());
+  if (format.encoding.gate) text += fmt::format(", cut by --gate {}", text_of(*format.encoding.gate));
   return text;
 }
 
@@ -97,10 +99,10 @@ Document describe_data(const Dataset& data, const std::vector<std::string>& prob
 
 Document describe_model(const TrainedModel& model) {
   Document document{
-      "Model",
-      fmt::format("A model of {} by the recipe {}, for {} of {}.", counted(model.classes.size(), "class", "classes"),
-                  model.recipe, model.recognizer ? "profiles" : "monopulse scenes", describe_format(model.format))};
-  for (const std::string& prediction : model.findings) document.add(prediction);
+      "Model", fmt::format("A model of {} by the recipe {}, for {} of {}.",
+                           counted(model.classes.size(), "class", "classes"), model.options.recipe,
+                           model.separates_targets() ? "monopulse scenes" : "profiles", describe_format(model.format))};
+  for (const std::string& line : describe_training(model)) document.add(line);
   if (model.can_reject()) document.add(fmt::format("Its reject rate is {}.", model.reject_rate));
   const std::string memory =
       fmt::format("It takes {:.1f} MB of memory", static_cast<double>(model.memory_bytes()) / 1e6);
@@ -111,10 +113,11 @@ Document describe_model(const TrainedModel& model) {
     document.add(fmt::format("{}, and contains {}training {}: share it as you would the data.", memory,
                              model.references.size() > 0 ? with_commas(model.references.size()) + " " : "", contents));
   }
-  Table table{
-      "classes", fmt::format("Trained by hrrp {} with {}.", model.version, model.options), {"class", "training rows"}};
+  Table table{"classes",
+              fmt::format("Trained by hrrp {} with {}.", model.version, command_line_of(model.options)),
+              {"class", "training rows"}};
   for (size_t code = 0; code < model.classes.size(); ++code)
-    table.rows.push_back({model.classes[code], std::to_string(model.class_rows[code])});
+    table.rows.push_back({model.classes[code], std::to_string(model.summary.class_rows[code])});
   document.add(std::move(table));
   return document;
 }

@@ -216,7 +216,7 @@ void add_evaluation_figures(const TrainedModel& model, const Dataset& data, cons
                             Document& document) {
   document.add(Heading{"Known against unknown"});
   document.add(histogram(evaluation));
-  add_curves(std::array{std::pair(model.recipe, evaluation.outcomes.curves())}, document);
+  add_curves(std::array{std::pair(model.options.recipe, evaluation.outcomes.curves())}, document);
   document.add(Heading{"Classes"});
   document.add(confusion_map(evaluation.outcomes));
   document.add(map_chart(FeatureMap(model, data, evaluation.outcomes), evaluation.outcomes));
@@ -224,7 +224,7 @@ void add_evaluation_figures(const TrainedModel& model, const Dataset& data, cons
   if (!breakdowns.empty()) document.add(Heading{"Conditions"});
   for (size_t i = 0; i < breakdowns.size(); ++i) document.add(breakdown_chart(evaluation, breakdowns[i], i + 1));
   document.add(Heading{"Profiles"});
-  add_profile_figures(data, model.recognizer->preprocessor(), document);
+  add_profile_figures(data, model.recognizer().preprocessor(), document);
 }
 
 }  // namespace hrrp::report

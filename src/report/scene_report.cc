@@ -32,8 +32,8 @@ void add_example(const TrainedModel& model, const Dataset& data, size_t row, Doc
   if (!predictions.front().is_scored()) return;
   Scene scene;
   scene.load(scene_row(one, 0));
-  SceneRecognizer::Scratch scratch;
-  const std::span<const FoundTarget> targets = model.scene_recognizer->find(scene, scratch);
+  AnyScratch scratch;
+  const std::span<const FoundTarget> targets = model.scene_recognizer().find(scene, scratch);
 
   Chart plane{fmt::format("scene-{}-plane", row),
               fmt::format("Scene {}: its strong cells, each marked as the target that holds most of it.", row),

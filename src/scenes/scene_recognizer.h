@@ -1,6 +1,5 @@
 #pragma once
 
-#include <any>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -8,6 +7,8 @@
 
 #include "archive/bundle.h"
 #include "calibration/calibration.h"
+#include "core/scratch.h"
+#include "hrrp/summary.h"
 #include "separation/scene.h"
 
 namespace hrrp {
@@ -40,34 +41,26 @@ class TargetList {
 /// From a monopulse scene to its targets. Immutable, and safe to share between threads.
 class SceneRecognizer {
  public:
-  /// Each kind of recognizer keeps its own working memory here.
-  using Scratch = std::any;
-
   virtual ~SceneRecognizer() = default;
 
   /// On the calling thread, in order of range. The result lives in `scratch`.
-  virtual std::span<const FoundTarget> find(const Scene& scene, Scratch& scratch) const = 0;
+  virtual std::span<const FoundTarget> find(const Scene& scene, AnyScratch& scratch) const = 0;
   /// Whether recorded angles cannot stand in for the complex channels.
   virtual bool needs_phase() const { return false; }
 
   virtual size_t memory_bytes() const = 0;
   virtual std::string_view reference_contents() const = 0;
+  /// What training chose and measured, in plain sentences.
+  virtual std::vector<std::string> describe(const Summary& summary, double cell_m) const = 0;
   virtual std::string_view kind() const = 0;
   virtual void save(const BundleWriter& bundle) const = 0;
-
- protected:
-  template <class Work>
-  static Work& work_in(Scratch& scratch) {
-    Work* work = std::any_cast<Work>(&scratch);
-    return work != nullptr ? *work : scratch.emplace<Work>();
-  }
 };
 
 /// What a recipe makes of recordings of single targets.
 struct FittedSceneRecognizer {
   std::shared_ptr<const SceneRecognizer> recognizer;
   Calibration calibration;
-  std::vector<std::string> findings;
+  Summary summary;
 };
 
 }  // namespace hrrp

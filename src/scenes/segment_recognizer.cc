@@ -3,7 +3,7 @@
 #include "core/parallel.h"
 #include "core/statistics.h"
 #include "core/table.h"
-#include "profiles/recognizer.h"
+#include "data/selection.h"
 #include "scenes/single_targets.h"
 
 namespace hrrp {
@@ -46,7 +46,7 @@ double validated_accuracy(ConstView features, const Labels& labels, double cost,
 }
 
 SegmentRecognizer::Classifier fit_classifier(const SingleTargets& singles, const Labels& labels, Monitor& monitor,
-                                             std::vector<std::string>& findings) {
+                                             Summary& summary) {
   std::vector<std::array<float, kFeatures>> raw;
   for (const Scene& scene : singles.scenes) {
     std::vector<float> segment(scene.cells());
@@ -67,7 +67,7 @@ SegmentRecognizer::Classifier fit_classifier(const SingleTargets& singles, const
   constexpr std::array kCosts{1.0, 10.0, 100.0};
   constexpr std::array kGammas{0.1, 0.3, 1.0, 3.0};
   const size_t classes = labels.names().size();
-  const std::vector<size_t> sample = reference_rows_for(labels, std::max<size_t>(3000, 8 * classes));
+  const std::vector<size_t> sample = thinned_rows(labels, std::max<size_t>(3000, 8 * classes));
   std::array<double, kCosts.size() * kGammas.size()> accuracies{};
   monitor.progress("training", 0, 2);
   parallel_for(accuracies.size(), [&](size_t i) {
@@ -77,11 +77,9 @@ SegmentRecognizer::Classifier fit_classifier(const SingleTargets& singles, const
   monitor.progress("training", 1, 2);
   const double cost = kCosts[argmax(accuracies) / kGammas.size()];
   const double gamma = kGammas[argmax(accuracies) % kGammas.size()];
-  findings.push_back(fmt::format(
-      "The support vector machine has C = {} and gamma = {}, which got {:.1f}% of held-out single targets right.", cost,
-      gamma, 100 * std::ranges::max(accuracies)));
+  summary.figures = {{"svm_cost", cost}, {"svm_gamma", gamma}, {"svm_accuracy", std::ranges::max(accuracies)}};
   // libsvm's time grows with the square of the rows.
-  const std::vector<size_t> rows = reference_rows_for(labels, 20'000);
+  const std::vector<size_t> rows = thinned_rows(labels, 20'000);
   KernelMachine machine =
       KernelMachine::classifier(gather(features, rows), gather(labels.codes(), rows), classes, cost, gamma);
   monitor.progress("training", 2, 2);
@@ -108,8 +106,17 @@ void SegmentRecognizer::save(const BundleWriter& bundle) const {
   classifier_.machine.save(bundle.section("machine"));
 }
 
-std::span<const FoundTarget> SegmentRecognizer::find(const Scene& scene, Scratch& scratch) const {
-  auto& work = work_in<SegmentWork>(scratch);
+std::vector<std::string> SegmentRecognizer::describe(const Summary& summary, double /*cell_m*/) const {
+  return {
+      fmt::format("Segments come from {}. It rejects nothing.", segmenter_.description),
+      fmt::format("The learned radius is {:.3g} m, and MinPts is {}.", rule_.radius, rule_.min_points),
+      fmt::format(
+          "The support vector machine has C = {} and gamma = {}, which got {:.1f}% of held-out single targets right.",
+          summary.figure("svm_cost"), summary.figure("svm_gamma"), 100 * summary.figure("svm_accuracy"))};
+}
+
+std::span<const FoundTarget> SegmentRecognizer::find(const Scene& scene, AnyScratch& scratch) const {
+  auto& work = scratch.get<SegmentWork>();
   segmenter_.segment(rule_, scene, work.segmentation);
   const Clustering& clusters = work.segmentation.clusters;
   work.targets.clear();
@@ -140,19 +147,17 @@ FittedSceneRecognizer fit_segment_recognizer(const Dataset& data, const Options&
   for (size_t i = 0; i < stores.size(); ++i) profiles.push_back(stores[i].take_points(singles.scenes[i]));
   SegmentRule rule = SegmentRule::learn(profiles);
   rule.count = options.k.value_or(rule.count);
-  FittedSceneRecognizer fitted{
-      .findings = {fmt::format("Segments come from {}. It rejects nothing.", segmenter.description),
-                   fmt::format("The learned radius is {:.3g} m, and MinPts is {}.", rule.radius, rule.min_points)}};
+  FittedSceneRecognizer fitted;
   const auto whole = std::ranges::count_if(all_rows(stores.size()), [&](size_t i) {
     segmenter.segment(rule, singles.scenes[i], stores[i]);
     return stores[i].clusters.count() == 1;
   });
-  if (const double kept = share(static_cast<size_t>(whole), stores.size()); kept < 0.9 && segmenter.name != "k-means") {
+  if (const double kept = share(static_cast<size_t>(whole), stores.size()); kept < 0.9 && !segmenter.takes_count) {
     monitor.warn(fmt::format(
         "by the learned rule, only {:.0f}% of the training targets themselves come out as one segment", 100 * kept));
   }
   fitted.recognizer = std::make_shared<SegmentRecognizer>(
-      segmenter, rule, fit_classifier(singles, data.labels.select(singles.rows), monitor, fitted.findings));
+      segmenter, rule, fit_classifier(singles, data.labels.select(singles.rows), monitor, fitted.summary));
   return fitted;
 }
 

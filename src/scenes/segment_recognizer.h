@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/monitor.h"
-#include "recipes/options.h"
+#include "hrrp/options.h"
 #include "scenes/scene_recognizer.h"
 #include "scores/kernel_machine.h"
 #include "separation/segmenters.h"
@@ -25,9 +25,10 @@ class SegmentRecognizer final : public SceneRecognizer {
       : segmenter_(segmenter), rule_(rule), classifier_(std::move(classifier)) {}
   SegmentRecognizer(const BundleReader& bundle, size_t classes);
 
-  std::span<const FoundTarget> find(const Scene& scene, Scratch& scratch) const override;
+  std::span<const FoundTarget> find(const Scene& scene, AnyScratch& scratch) const override;
   size_t memory_bytes() const override { return classifier_.machine.memory_bytes(); }
   std::string_view reference_contents() const override { return "features"; }
+  std::vector<std::string> describe(const Summary& summary, double cell_m) const override;
   std::string_view kind() const override { return kKind; }
   void save(const BundleWriter& bundle) const override;
 

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/statistics.h"
+#include "core/text.h"
 #include "kernels/vector.h"
 
 namespace hrrp {
@@ -108,14 +109,25 @@ void UnmixingRecognizer::save(const BundleWriter& bundle) const {
   counter_.save(bundle.section("counter"));
 }
 
-std::span<const FoundTarget> UnmixingRecognizer::find(const Scene& scene, Scratch& scratch) const {
-  Scene& prepared = work_in<UnmixingWork>(scratch).prepared = scene;
+std::vector<std::string> UnmixingRecognizer::describe(const Summary& summary, double cell_m) const {
+  return {fmt::format("Targets are {:.3g} to {:.3g} m long, and are told apart from {:.3g} m across range{}.",
+                      cell_m * static_cast<double>(scale_.shortest), cell_m * static_cast<double>(scale_.longest),
+                      3 * scale_.step,
+                      scale_.angle_only ? ", by the recorded angle alone"
+                                        : fmt::format("; the channels differ in phase by {:.1f} degrees",
+                                                      scale_.phase_error * 180 / std::numbers::pi)),
+          fmt::format("The network was trained for {} on {} of the recordings.",
+                      counted(summary.count("epochs"), "epoch"), counted(summary.count("mixtures"), "mixture"))};
+}
+
+std::span<const FoundTarget> UnmixingRecognizer::find(const Scene& scene, AnyScratch& scratch) const {
+  Scene& prepared = scratch.get<UnmixingWork>().prepared = scene;
   scale_.prepare(prepared);
   return find_in_prepared(prepared, scratch);
 }
 
-std::span<const FoundTarget> UnmixingRecognizer::find_in_prepared(const Scene& scene, Scratch& scratch) const {
-  auto& work = work_in<UnmixingWork>(scratch);
+std::span<const FoundTarget> UnmixingRecognizer::find_in_prepared(const Scene& scene, AnyScratch& scratch) const {
+  auto& work = scratch.get<UnmixingWork>();
   Separator& separator = work.separator;
   work.targets.clear();
   for (size_t block = 0, blocks = separator.start(scene, scale_); block < blocks; ++block) {

@@ -48,16 +48,17 @@ class UnmixingRecognizer final : public SceneRecognizer {
       : scale_(scale), network_(std::move(network)), counter_(std::move(counter)) {}
   UnmixingRecognizer(const BundleReader& bundle, size_t classes);
 
-  std::span<const FoundTarget> find(const Scene& scene, Scratch& scratch) const override;
+  std::span<const FoundTarget> find(const Scene& scene, AnyScratch& scratch) const override;
   bool needs_phase() const override { return !scale_.angle_only; }
   size_t memory_bytes() const override { return network_.memory_bytes() + counter_.weight_count() * sizeof(float); }
   std::string_view reference_contents() const override { return ""; }
+  std::vector<std::string> describe(const Summary& summary, double cell_m) const override;
   std::string_view kind() const override { return kKind; }
   void save(const BundleWriter& bundle) const override;
 
   const TargetScale& scale() const { return scale_; }
   /// For a scene that the scale has already prepared.
-  std::span<const FoundTarget> find_in_prepared(const Scene& scene, Scratch& scratch) const;
+  std::span<const FoundTarget> find_in_prepared(const Scene& scene, AnyScratch& scratch) const;
 
  private:
   TargetScale scale_;

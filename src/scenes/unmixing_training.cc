@@ -191,7 +191,7 @@ MixtureMaker maker_of(const SingleTargets& singles, std::span<const size_t> chos
 Calibration calibrate(const UnmixingRecognizer& recognizer, const MixtureMaker& maker, size_t recordings,
                       const Random& random, Monitor& monitor) {
   const auto add_scores = [&](const Mixture& mixture, Random& /*random*/, std::vector<double>& scores) {
-    thread_local SceneRecognizer::Scratch scratch;
+    thread_local AnyScratch scratch;
     for (const FoundTarget& target : recognizer.find_in_prepared(mixture.scene, scratch)) {
       const auto is_it = [&](const Part& part) {
         return is_at(part, target.range_m / mixture.scene.cell_m, target.cross_range_m, recognizer.scale());
@@ -253,17 +253,8 @@ FittedSceneRecognizer fit_unmixing(const Dataset& data, const Options& options, 
   FittedSceneRecognizer fitted{recognizer, calibrate(*recognizer, maker_of(singles, held, classes, scale), held.size(),
                                                      random.stream("calibration"), monitor)};
   require_enough_scores(fitted.calibration.scores.size(), options.rate());
-  fitted.findings = {
-      fmt::format("Targets are {:.3g} to {:.3g} m long, and are told apart from {:.3g} m across range{}.",
-                  cell_m * static_cast<double>(scale.shortest), cell_m * static_cast<double>(scale.longest),
-                  3 * scale.step,
-                  scale.angle_only ? ", by the recorded angle alone"
-                                   : fmt::format("; the channels differ in phase by {:.1f} degrees",
-                                                 scale.phase_error * 180 / std::numbers::pi)),
-      fmt::format("The network was trained for {} on {} of the recordings.", counted(epochs, "epoch"),
-                  counted(mixtures, "mixture")),
-      fmt::format("The threshold comes from {} in mixtures of {}.", counted(fitted.calibration.scores.size(), "target"),
-                  counted(held.size(), "held-out row"))};
+  fitted.summary = {.threshold_source = ThresholdSource::held_out_mixtures,
+                    .figures = {{"epochs", epochs}, {"mixtures", mixtures}, {"calibration_rows", held.size()}}};
   return fitted;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/monitor.h"
-#include "recipes/options.h"
+#include "hrrp/options.h"
 #include "scenes/scene_recognizer.h"
 
 namespace hrrp {

@@ -17,6 +17,7 @@ class BoundaryScore final : public Score {
 
   void assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const override;
   const NeighborIndex* index() const override { return &index_; }
+  ConstView reference_features() const override { return index_.references(); }
   void save(const BundleWriter& bundle) const override;
 
  private:

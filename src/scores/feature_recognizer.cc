@@ -38,11 +38,12 @@ FeatureRecognizer::FeatureRecognizer(ConstView features, std::span<const size_t>
       sizes_{0, features.columns(), classes.size(), features.rows()},
       head_(head_for(features, labels, classes.size(), options)) {
   require(options.phi >= 0 && options.phi < 1, "phi is a share from 0 up to 1, such as 0.05, and not {}", options.phi);
-  require(needs_of(name_) != ScoreNeeds::profiles, "the score {} works on profiles, not on features", name_);
-  require(needs_of(name_) != ScoreNeeds::logits || !options.weights.empty(),
-          "the score {} needs logits: give the last layer's weight and bias", name_);
-  require(needs_of(name_) != ScoreNeeds::logits || classes.size() >= 2, "the score {} needs two or more classes",
+  require(traits_of_score(name_).needs != ScoreNeeds::profiles, "the score {} works on profiles, not on features",
           name_);
+  require(traits_of_score(name_).needs != ScoreNeeds::logits || !options.weights.empty(),
+          "the score {} needs logits: give the last layer's weight and bias", name_);
+  require(traits_of_score(name_).needs != ScoreNeeds::logits || classes.size() >= 2,
+          "the score {} needs two or more classes", name_);
   score_ = fit_score(name_, {.rows = {.features = features, .class_scores = head_.run(features)},
                              .labels = labels,
                              .classes = classes.size(),

@@ -23,7 +23,7 @@ using Needs = ScoreNeeds;
 
 struct ScoreEntry {
   std::string_view name;
-  Needs needs;
+  ScoreTraits traits;
   std::unique_ptr<Score> (*fit)(const ScoreFitting& fitting);
   std::unique_ptr<Score> (*load)(const BundleReader& bundle, const ScoreSizes& sizes);
 };
@@ -38,30 +38,30 @@ std::unique_ptr<Score> fit(const ScoreFitting& fitting) {
 }
 
 template <class Kind, auto... Variant>
-constexpr ScoreEntry entry(std::string_view name, Needs needs = Needs::logits) {
-  return {name, needs, fit<Kind, Variant...>,
+constexpr ScoreEntry entry(std::string_view name, ScoreTraits traits = {}) {
+  return {name, traits, fit<Kind, Variant...>,
           [](const BundleReader& bundle, const ScoreSizes& sizes) -> std::unique_ptr<Score> {
             return std::make_unique<Kind>(bundle, sizes);
           }};
 }
 
 constexpr std::array kScores{
-    entry<BoundaryScore>("bdc", Needs::features),
+    entry<BoundaryScore>("bdc", {.needs = Needs::features, .has_index = true, .takes_k = true}),
     entry<LogitScore>("native"),
     entry<LogitScore, LogitScore::Rule::max_softmax>("max-softmax"),
     entry<LogitScore, LogitScore::Rule::max_logit>("max-logit"),
     entry<LogitScore, LogitScore::Rule::energy>("energy"),
     entry<OpenMaxScore>("openmax"),
-    entry<EvmScore>("evm", Needs::features),
-    entry<OneClassScore>("ocsvm", Needs::features),
-    entry<ReconstructionScore, false>("ae", Needs::profiles),
-    entry<ReconstructionScore, true>("aae", Needs::profiles),
-    entry<DeepKnnScore>("knn", Needs::features),
-    entry<MahalanobisScore, false>("mahalanobis", Needs::features),
-    entry<MahalanobisScore, true>("relative-mahalanobis", Needs::features),
+    entry<EvmScore>("evm", {Needs::features}),
+    entry<OneClassScore>("ocsvm", {Needs::features}),
+    entry<ReconstructionScore, false>("ae", {Needs::profiles}),
+    entry<ReconstructionScore, true>("aae", {Needs::profiles}),
+    entry<DeepKnnScore>("knn", {.needs = Needs::features, .has_index = true, .takes_k = true}),
+    entry<MahalanobisScore, false>("mahalanobis", {Needs::features}),
+    entry<MahalanobisScore, true>("relative-mahalanobis", {Needs::features}),
     entry<VimScore>("vim"),
-    entry<GuidedScore>("nnguide"),
-    entry<NearestProfileScore>("nearest-profile", Needs::profiles),
+    entry<GuidedScore>("nnguide", {.has_index = true}),
+    entry<NearestProfileScore>("nearest-profile", {.needs = Needs::profiles, .has_index = true, .uses_network = false}),
 };
 
 }  // namespace
@@ -73,7 +73,7 @@ void Assessment::set_neighbors(std::span<const Neighbor> found) {
 
 std::vector<std::string> score_names() { return names_in(kScores); }
 
-ScoreNeeds needs_of(std::string_view name) { return find_named(kScores, name, "score").needs; }
+ScoreTraits traits_of_score(std::string_view name) { return find_named(kScores, name, "score").traits; }
 
 std::unique_ptr<Score> fit_score(std::string_view name, const ScoreFitting& fitting) {
   return find_named(kScores, name, "score").fit(fitting);

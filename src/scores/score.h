@@ -85,13 +85,23 @@ class Score {
   virtual const NeighborIndex* index() const { return nullptr; }
   /// What it keeps of training rows: "profiles", "features", or nothing.
   virtual std::string_view reference_contents() const { return index() != nullptr ? "features" : ""; }
+  /// The training rows' features as the network gave them, if it keeps them.
+  virtual ConstView reference_features() const { return {}; }
   virtual size_t memory_bytes() const { return index() != nullptr ? index()->memory_bytes() : 0; }
   virtual void save(const BundleWriter& bundle) const = 0;
 };
 
 std::vector<std::string> score_names();
 enum class ScoreNeeds : std::uint8_t { features, logits, profiles };
-ScoreNeeds needs_of(std::string_view name);
+
+struct ScoreTraits {
+  ScoreNeeds needs = ScoreNeeds::logits;
+  bool has_index = false;  ///< Whether it can leave training rows out of its search.
+  bool takes_k = false;
+  bool uses_network = true;
+};
+
+ScoreTraits traits_of_score(std::string_view name);
 std::unique_ptr<Score> fit_score(std::string_view name, const ScoreFitting& fitting);
 std::unique_ptr<Score> load_score(std::string_view name, const BundleReader& bundle, const ScoreSizes& sizes);
 

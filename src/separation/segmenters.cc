@@ -41,7 +41,8 @@ constexpr std::array kSegmenters{
               [](const SegmentRule& rule, const Scene& scene, Segmentation& result) {
                 result.clusters.k_means(result.take_points(scene), scene.true_count > 0 ? scene.true_count : rule.count,
                                         Random(0));
-              }},
+              },
+              true},
     Segmenter{"dbscan", "DBSCAN with Daszykowski's radius", adaptive_dbscan},
 };
 

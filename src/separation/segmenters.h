@@ -34,6 +34,7 @@ struct Segmenter {
   std::string_view name;
   std::string_view description;
   void (*segment)(const SegmentRule& rule, const Scene& scene, Segmentation& result);
+  bool takes_count = false;  ///< Whether it is told the number of targets, by --k.
 };
 
 std::span<const Segmenter> segmenters();

@@ -48,7 +48,7 @@ std::string_view name_of(Domain domain) { return kDomains[static_cast<size_t>(do
 Scale parse_scale(std::string_view name) { return find_named(kScales, lower_case(name), "scale").value; }
 Domain parse_domain(std::string_view name) { return find_named(kDomains, lower_case(name), "domain").value; }
 
-Gate Gate::parse(std::string_view text) {
+Gate parse_gate(std::string_view text) {
   const std::vector<std::string_view> ends = split(text, ':');
   const auto cell = [&](std::string_view end) {
     const double value = parse_number(trim(end)).value_or(-1);
@@ -61,11 +61,12 @@ Gate Gate::parse(std::string_view text) {
   return gate;
 }
 
-std::string Gate::text() const { return fmt::format("{}:{}", begin, end); }
+std::string text_of(Gate gate) { return fmt::format("{}:{}", gate.begin, gate.end); }
 
 Decoder::Decoder(const Encoding& encoding, Geometry stored, bool complex, double cell_m, std::optional<Grid> target)
     : encoding_(encoding),
       stored_(stored),
+      complex_(complex),
       own_cells_(encoding.domain == Domain::beat && !complex ? stored.cells / 2 : stored.cells),
       grid_(target.value_or(Grid{own_cells_, cell_m})),
       gate_(encoding.gate.value_or(Gate{0, grid_.cells})) {
@@ -80,7 +81,8 @@ Decoder::Decoder(const Encoding& encoding, Geometry stored, bool complex, double
           "profiles have {} cells, and {} were expected. If they are in columns, give --axes cells,rows; if the cells "
           "are of another size, give --cell-m in training and here",
           own_cells_, grid_.cells);
-  require(gate_.end <= grid_.cells, "the gate {} reaches beyond the {} cells", gate_.text(), grid_.cells);
+  require(gate_.begin < gate_.end || grid_.cells == 0, "the gate {} ends before it begins", text_of(gate_));
+  require(gate_.end <= grid_.cells, "the gate {} reaches beyond the {} cells", text_of(gate_), grid_.cells);
   require(std::min(own_cells_, geometry().cells) >= kMinCells, "profiles have {} cells, and at least {} are needed",
           std::min(own_cells_, geometry().cells), kMinCells);
   if (encoding.domain == Domain::range) return;
@@ -137,21 +139,25 @@ void Decoder::finish(std::span<float> amplitudes, Scratch& scratch) const {
   }
 }
 
-void Decoder::finish_complex(std::span<float> amplitudes, Scratch& scratch) const {
+void Decoder::finish_complex(size_t channel, std::span<float> amplitudes, std::span<Complex> cells,
+                             Scratch& scratch) const {
+  const size_t kept = geometry().cells;
   compress(scratch);
+  if (!cells.empty()) std::copy_n(&scratch.cells[gate_.begin], kept, &cells[channel * kept]);
   scratch.amplitudes.resize(own_cells_);
   for (size_t i = 0; i < own_cells_; ++i) {
     const Complex value = scratch.cells[i];
     scratch.amplitudes[i] = static_cast<float>(std::sqrt(square<double>(value.real()) + square<double>(value.imag())));
   }
-  finish(amplitudes, scratch);
+  finish(amplitudes.subspan(channel * kept, kept), scratch);
 }
 
-bool Decoder::decode(std::span<const Complex> values, std::span<float> amplitudes, Scratch& scratch) const {
+bool Decoder::decode(std::span<const Complex> values, std::span<float> amplitudes, Scratch& scratch,
+                     std::span<Complex> cells) const {
   for (size_t channel = 0; channel < stored_.channels; ++channel) {
     const std::span<const Complex> own = values.subspan(channel * stored_.cells, stored_.cells);
     scratch.cells.assign(own.begin(), own.end());
-    finish_complex(amplitudes.subspan(channel * geometry().cells, geometry().cells), scratch);
+    finish_complex(channel, amplitudes, cells, scratch);
   }
   return true;
 }
@@ -162,14 +168,15 @@ void Decoder::decode(std::span<const Complex> values, std::span<Complex> cells, 
   std::copy_n(&scratch.cells[gate_.begin], cells.size(), cells.begin());
 }
 
-bool Decoder::decode(std::span<const float> values, std::span<float> amplitudes, Scratch& scratch) const {
+bool Decoder::decode(std::span<const float> values, std::span<float> amplitudes, Scratch& scratch,
+                     std::span<Complex> cells) const {
   if (!fourier_ && encoding_.scale != Scale::db && kernels::has_negative(values)) return false;
   for (size_t channel = 0; channel < stored_.channels; ++channel) {
     const std::span<const float> own = values.subspan(channel * stored_.cells, stored_.cells);
     const std::span<float> result = amplitudes.subspan(channel * geometry().cells, geometry().cells);
     if (fourier_) {
       scratch.cells.assign(own.begin(), own.end());
-      finish_complex(result, scratch);
+      finish_complex(channel, amplitudes, cells, scratch);
       continue;
     }
     scratch.amplitudes.assign(own.begin(), own.end());

@@ -8,40 +8,20 @@
 #include <string_view>
 #include <vector>
 
+#include "hrrp/encoding.h"
 #include "signal/fourier.h"
 #include "signal/geometry.h"
 
 namespace hrrp {
-
-enum class Scale : std::uint8_t { linear, power, db };
-enum class Domain : std::uint8_t {
-  range,
-  frequency,  ///< A sweep, which is inverse transformed.
-  beat,       ///< Dechirped samples: the mean is removed, and the transform is one-sided when they are real.
-};
 
 std::string_view name_of(Scale scale);
 std::string_view name_of(Domain domain);
 Scale parse_scale(std::string_view name);
 Domain parse_domain(std::string_view name);
 
-/// Cells `begin` up to but not including `end`, counted from 0.
-struct Gate {
-  std::size_t begin = 0;
-  std::size_t end = 0;
-
-  /// From "A:B".
-  static Gate parse(std::string_view text);
-  std::string text() const;
-  bool operator==(const Gate&) const = default;
-};
-
-/// What the values of a row are.
-struct Encoding {
-  Scale scale = Scale::linear;
-  Domain domain = Domain::range;
-  std::optional<Gate> gate;
-};
+/// From and to "A:B".
+Gate parse_gate(std::string_view text);
+std::string text_of(Gate gate);
 
 /// Range cells before any gate. The size is 0 where it is not known.
 struct Grid {
@@ -62,27 +42,35 @@ class Decoder {
   /// `stored` is the row as given. With a `target` grid the result is on it, or the constructor throws.
   Decoder(const Encoding& encoding, Geometry stored, bool complex, double cell_m = 0, std::optional<Grid> target = {});
 
+  const Encoding& encoding() const { return encoding_; }
   Geometry stored() const { return stored_; }
   Geometry geometry() const { return {gate_.end - gate_.begin, stored_.channels}; }
   Grid grid() const { return grid_; }
   bool resamples() const { return step_ != 1; }
+  /// Whether the cells along range are complex. Resampling loses that.
+  bool gives_phase() const { return (complex_ || fourier_) && !resamples(); }
   /// Whether real values are amplitudes already, and all are kept.
   bool is_identity() const;
 
-  /// False if a value is negative where none can be. Allocates only while `scratch` grows.
-  bool decode(std::span<const float> values, std::span<float> amplitudes, Scratch& scratch) const;
-  bool decode(std::span<const Complex> values, std::span<float> amplitudes, Scratch& scratch) const;
+  /// False if a value is negative where none can be. Allocates only while `scratch` grows. Where there is a
+  /// phase, `cells` may ask for the complex cells too.
+  bool decode(std::span<const float> values, std::span<float> amplitudes, Scratch& scratch,
+              std::span<Complex> cells = {}) const;
+  bool decode(std::span<const Complex> values, std::span<float> amplitudes, Scratch& scratch,
+              std::span<Complex> cells = {}) const;
   /// Keeps the phase, for one channel. Does not resample.
   void decode(std::span<const Complex> values, std::span<Complex> cells, Scratch& scratch) const;
 
  private:
   void compress(Scratch& scratch) const;
-  void finish_complex(std::span<float> amplitudes, Scratch& scratch) const;
+  void finish_complex(std::size_t channel, std::span<float> amplitudes, std::span<Complex> cells,
+                      Scratch& scratch) const;
   void finish(std::span<float> amplitudes, Scratch& scratch) const;
   void resample(std::span<float> amplitudes, Scratch& scratch) const;
 
   Encoding encoding_;
   Geometry stored_;
+  bool complex_;
   std::size_t own_cells_;
   Grid grid_;
   Gate gate_;

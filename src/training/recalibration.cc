@@ -48,7 +48,7 @@ Calibration calibration_of(std::span<const RowPrediction> predictions, const Dat
 }  // namespace
 
 TrainedModel recalibrate(TrainedModel model, Dataset data, std::optional<double> reject_rate, Monitor& monitor) {
-  require(model.can_reject(), "the recipe {} rejects nothing, so it has no threshold to reset", model.recipe);
+  require(model.can_reject(), "the recipe {} rejects nothing, so it has no threshold to reset", model.options.recipe);
   keep_known_rows(model.classes, data, monitor);
   const std::vector<RowPrediction> predictions = Predictor(model, {}).predict(data, monitor);
   const size_t copies = count_copies(model, data, predictions);
@@ -59,16 +59,15 @@ TrainedModel recalibrate(TrainedModel model, Dataset data, std::optional<double>
   model.calibration = calibration_of(predictions, data);
   model.reject_rate = reject_rate.value_or(model.reject_rate);
   require_enough_scores(model.calibration.scores.size(), model.reject_rate);
-  std::string source =
-      counted(model.calibration.scores.size(), model.recognizer ? "new known profile" : "new known target");
-  const auto* unmixing = dynamic_cast<const UnmixingRecognizer*>(model.scene_recognizer.get());
+  model.summary.threshold_source = ThresholdSource::new_rows;
+  model.summary.figures["calibration_rows"] = static_cast<double>(data.rows());
+  const auto* unmixing =
+      model.separates_targets() ? dynamic_cast<const UnmixingRecognizer*>(&model.scene_recognizer()) : nullptr;
   if (unmixing != nullptr && !data.has_true_targets && std::ranges::count(data.labels.codes(), Labels::kMissing) == 0) {
     model.calibration = calibrate_on_mixtures(*unmixing, data, monitor);
     require_enough_scores(model.calibration.scores.size(), model.reject_rate);
-    source = "mixtures of " + counted(data.rows(), "new single target");
+    model.summary.threshold_source = ThresholdSource::new_mixtures;
   }
-  std::erase_if(model.findings, [](const std::string& line) { return line.starts_with("The threshold"); });
-  model.findings.push_back(fmt::format("The threshold was reset from {}.", source));
   return model;
 }
 

@@ -1,18 +1,11 @@
 #include "training/training.h"
 
-#include <algorithm>
-#include <array>
-
+#include "core/error.h"
 #include "core/statistics.h"
-#include "core/table.h"
 #include "core/text.h"
 #include "data/diagnosis.h"
-#include "profiles/default_training.h"
-#include "profiles/nearest_profiles_part.h"
-#include "profiles/network_score_part.h"
+#include "data/selection.h"
 #include "profiles/outlier_classifier_part.h"
-#include "scenes/segment_recognizer.h"
-#include "scenes/unmixing_recognizer.h"
 #include "scenes/unmixing_training.h"
 #include "signal/echo.h"
 
@@ -54,134 +47,64 @@ bool check_for_noise(const Dataset& data, Monitor& monitor) {
   return worst_other < 0.05 && 2 * noise_classes.size() <= data.labels.names().size();
 }
 
-template <auto Fit>
-void single_target(Dataset& data, const Options& options, Monitor& monitor, TrainedModel& model) {
-  model.rejects_noise = check_for_noise(data, monitor);
-  const Probes probes(data);
-  FittedRecognizer fitted = Fit(data, options, monitor);
-  model.references = origin_of(data, probes, *fitted.recognizer, fitted.reference_rows);
-  model.recognizer = std::move(fitted.recognizer);
-  model.calibration = std::move(fitted.calibration);
-  model.findings = std::move(fitted.findings);
-}
-
-template <FittedSceneRecognizer (*Fit)(const Dataset&, const Options&, Monitor&)>
-void several_targets(Dataset& data, const Options& options, Monitor& monitor, TrainedModel& model) {
-  FittedSceneRecognizer fitted = Fit(data, options, monitor);
-  model.scene_recognizer = std::move(fitted.recognizer);
-  model.calibration = std::move(fitted.calibration);
-  model.findings = std::move(fitted.findings);
-}
-
-void automatic(Dataset& data, const Options& options, Monitor& monitor, TrainedModel& model) {
-  if (data.is_monopulse() && uses_angles(options)) return several_targets<fit_unmixing>(data, options, monitor, model);
-  const bool names_a_part = !options.loss.empty() || !options.score.empty();
-  (names_a_part ? single_target<fit_calibrated_network> : single_target<fit_two_view>)(data, options, monitor, model);
-}
-
-struct Recipe {
-  std::string_view name;
-  void (*fit)(Dataset&, const Options&, Monitor&, TrainedModel&);
-};
-
-std::vector<Recipe> all_recipes() {
-  std::vector<Recipe> recipes{{"auto", automatic}, {"boundary", single_target<fit_published>}};
-  for (const Segmenter& segmenter : segmenters())
-    recipes.push_back({segmenter.name, several_targets<fit_segment_recognizer>});
-  return recipes;
-}
-
-struct RecognizerKind {
-  std::string_view name;
-  void (*load)(const BundleReader&, TrainedModel&);
-};
-
-template <class Kind>
-constexpr RecognizerKind recognizer_kind() {
-  return {Kind::kKind, [](const BundleReader& bundle, TrainedModel& model) {
-            model.recognizer = std::make_shared<Kind>(
-                bundle, RecognizerSizes{model.format.geometry, model.classes.size(), model.references.size()});
-          }};
-}
-
-template <class Kind>
-constexpr RecognizerKind scene_recognizer_kind() {
-  return {Kind::kKind, [](const BundleReader& bundle, TrainedModel& model) {
-            model.scene_recognizer = std::make_shared<Kind>(bundle, model.classes.size());
-          }};
-}
-
-constexpr std::array kRecognizerKinds{recognizer_kind<NetworkRecognizer>(), recognizer_kind<TwoViewRecognizer>(),
-                                      scene_recognizer_kind<SegmentRecognizer>(),
-                                      scene_recognizer_kind<UnmixingRecognizer>()};
-
-}  // namespace
-
-std::vector<std::string> recipe_names() { return names_in(all_recipes()); }
-
-bool uses_angles(const Options& options) {
-  return options.recipe != "boundary" && options.loss.empty() && options.score.empty();
-}
-
-TrainedModel blank_model(const Dataset& data, const Options& options) {
-  TrainedModel model{.recipe = options.recipe,
-                     .classes = data.labels.names(),
-                     .format = data.format,
-                     .statistics = DataStatistics::of(data),
-                     .reject_rate = options.rate(),
-                     .version = HRRP_VERSION,
-                     .options = options.text(),
-                     .data_hash = data.hash()};
-  for (const std::vector<size_t>& rows : data.labels.rows_by_code()) model.class_rows.push_back(rows.size());
-  return model;
-}
-
-Probes::Probes(const Dataset& data)
-    : rows(evenly_spaced(all_rows(data.rows()), 512)), amplitudes(gather(data.amplitudes, rows)) {}
-
-ReferenceOrigin origin_of(const Dataset& data, const Probes& probes, const Recognizer& recognizer,
+ReferenceOrigin origin_of(const Dataset& data, const Recognizer& recognizer,
                           const std::vector<size_t>& reference_rows) {
   if (!recognizer.finds_neighbors()) return {};
-  ReferenceOrigin references{relative_names(data.files.names()), gather(data.files.codes(), reference_rows),
-                             gather(data.file_rows, reference_rows), gather(data.labels.codes(), reference_rows)};
-  std::ranges::replace(references.files, Labels::kMissing, size_t{0});
+  ReferenceOrigin origin{relative_names(data.files.names()), gather(data.files.codes(), reference_rows),
+                         gather(data.file_rows, reference_rows), gather(data.labels.codes(), reference_rows)};
+  std::ranges::replace(origin.files, Labels::kMissing, size_t{0});
 
+  const std::vector<size_t> probes = evenly_spaced(all_rows(data.rows()), 512);
   std::vector<float> distances;
-  for (const Assessment& result :
-       recognizer.assess_rows(probes.amplitudes, all_rows(probes.rows.size()), {reference_rows, probes.rows})) {
+  for (const Assessment& result : recognizer.assess_rows(data.profiles(), probes, {reference_rows, probes}))
     distances.push_back(result.neighbors[0].distance);
-  }
-  references.spacing = median(distances);
-  references.groups = ReferenceOrigin::hashes_of(data.groups);
-  return references;
+  origin.spacing = median(distances);
+  origin.groups = ReferenceOrigin::hashes_of(data.groups);
+  return origin;
 }
+
+template <class Fitted>
+void take_over(Fitted fitted, TrainedModel& model) {
+  model.any_recognizer = std::move(fitted.recognizer);
+  model.calibration = std::move(fitted.calibration);
+  model.summary = std::move(fitted.summary);
+}
+
+}  // namespace
 
 size_t default_epochs(const Dataset& data) {
   return data.is_monopulse() ? kUnmixingEpochs : suitable_epochs(data.rows());
 }
 
-TrainedModel train(Dataset data, const Options& options, Monitor& monitor) {
+TrainedModel train(Dataset data, const Options& options, Monitor& monitor, NetworkCache* cache) {
   options.validate();
-  keep_training_rows(data, options.classes, monitor);
+  keep_training_rows(data, {options.known, options.unknown}, monitor);
   if (const std::optional<std::string> doubt = doubt_about_values(data)) monitor.warn(*doubt);
   require_even_edges(data);
-  TrainedModel model = blank_model(data, options);
-  find_named(all_recipes(), options.recipe, "recipe").fit(data, options, monitor, model);
+
+  TrainedModel model{.options = options,
+                     .classes = data.labels.names(),
+                     .format = data.format,
+                     .statistics = DataStatistics::of(data),
+                     .reject_rate = options.rate(),
+                     .version = HRRP_VERSION,
+                     .data_hash = data.hash()};
+  const Recipe& recipe = recipe_named(options.recipe);
+  if (recipe.fit_scenes != nullptr && (data.is_monopulse() || recipe.fit_profiles == nullptr)) {
+    require(options.loss.empty() && options.score.empty(),
+            "these are monopulse scenes, and --loss and --score would drop their angles; to train on the sum channel "
+            "alone, give --profiles sum");
+    take_over(recipe.fit_scenes(data, options, monitor), model);
+  } else {
+    model.rejects_noise = check_for_noise(data, monitor);
+    FittedRecognizer fitted = recipe.fit_profiles({data, options, monitor, cache});
+    model.references = origin_of(data, *fitted.recognizer, fitted.reference_rows);
+    take_over(std::move(fitted), model);
+  }
   if (model.references.size() == 0) model.references.hashes = RowHashes::of(data);
+  for (const std::vector<size_t>& rows : data.labels.rows_by_code()) model.summary.class_rows.push_back(rows.size());
+  model.list_parts();
   return model;
-}
-
-void save_recognizer(const TrainedModel& model, const BundleWriter& bundle) {
-  const auto save = [&](const auto& recognizer) {
-    bundle.text("kind", recognizer.kind());
-    recognizer.save(bundle);
-  };
-  if (model.recognizer) save(*model.recognizer);
-  if (model.scene_recognizer) save(*model.scene_recognizer);
-}
-
-void load_recognizer(const BundleReader& bundle, TrainedModel& model) {
-  find_named(kRecognizerKinds, bundle.text("kind"), "detector").load(bundle, model);
 }
 
 }  // namespace hrrp

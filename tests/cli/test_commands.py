@@ -159,7 +159,7 @@ def test_a_configuration_file_gives_way_to_the_command_line(program, rows):
     program.run("train", "in.npz", "-o", "model.hrrp", "--config", "run.toml", "--epochs", 15)
     assert (
         program.json("inspect", "model.hrrp")["options"]
-        == "--recipe boundary --seed 0 --epochs 15 --known An-26,Yak-42"
+        == "--recipe boundary --epochs 15 --known An-26,Yak-42 --seed 0"
     )
     Path("run.toml").write_text("epoch = 3\n")
     assert "sets epoch" in program.error("train", "in.npz", "-o", "model.hrrp", "--config", "run.toml", status=2)

@@ -24,7 +24,7 @@ void parse(std::span<const std::byte> bytes) {
   entries.front().head = manifest;
   const std::string zip = hrrp::zip_to_bytes(entries);
   const hrrp::TrainedModel model = hrrp::model_from_bytes(std::as_bytes(std::span(zip)));
-  if (model.recognizer) {
+  if (!model.separates_targets()) {
     const hrrp::Session predicts_once(model, {});
     return;
   }

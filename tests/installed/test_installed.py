@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import joblib
@@ -23,7 +24,7 @@ def run(*command, **options):
     return done.stdout
 
 
-def test_a_cmake_project_predicts_the_same_bits(program, root, aircraft):
+def test_a_cmake_project_trains_and_predicts_the_same_bits(program, root, aircraft):
     run("cmake", "--install", root / "build", "--prefix", "prefix")
     run("cp", "-r", root / "examples" / "cpp", "project")
     run("cmake", "-S", "project", "-B", "project/build", f"-DCMAKE_PREFIX_PATH={Path('prefix').resolve()}")
@@ -40,6 +41,16 @@ def test_a_cmake_project_predicts_the_same_bits(program, root, aircraft):
     ]
     assert [(label, float(score)) for label, score in answers] == expected
     assert hrrp.load(aircraft / "model.hrrp").unknown_score(X).tolist() == [score for _, score in expected]
+
+    train = np.load(aircraft / "train.npz")
+    train["X"].tofile("train.f32")
+    np.savetxt("labels.txt", np.c_[train["y"], train["group"]], fmt="%s")
+    run("project/build/train", "train.f32", "labels.txt", "ours.hrrp")
+    program.run("train", aircraft / "train.npz", "-o", "theirs.hrrp")
+    with zipfile.ZipFile("ours.hrrp") as ours, zipfile.ZipFile("theirs.hrrp") as theirs:
+        assert ours.namelist() == theirs.namelist()
+        for name in theirs.namelist():
+            assert ours.read(name) == theirs.read(name).replace(b'"train.npz"', b'""'), name
 
 
 def test_the_pytorch_example(root):

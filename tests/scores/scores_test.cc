@@ -98,11 +98,12 @@ TEST(ProfileMatcher, FindsAShiftedProfileAndFitsItToTheQuery) {
   const ProfileMatcher matcher(references, {64}, 4);
   Matrix query(references.slice(21, 22));
   std::ranges::rotate(query[0], query[0].begin() + 1);
-  std::vector<Neighbor> matches(ProfileMatcher::kShortlist);
+  std::vector<ProfileMatcher::Fit> matches(ProfileMatcher::kShortlist);
   Matrix templates(1, 128);
   ProfileMatcher::Scratch scratch;
-  matcher.match(query, {}, matches, scratch, templates);
-  EXPECT_EQ(matches[0], (Neighbor{0, 21}));
+  matcher.match(query, {}, matches, scratch);
+  matcher.write_templates(matches, scratch, templates[0]);
+  EXPECT_EQ(matches[0].match, (Neighbor{0, 21}));
   expect_close(templates[0].first(64), query[0], 0);
 }
 
