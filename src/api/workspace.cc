@@ -1,4 +1,5 @@
 #include "api/conversions.h"
+#include "decision/scene_session.h"
 #include "decision/session.h"
 
 namespace hrrp {

@@ -41,23 +41,4 @@ class Session {
   AnyScratch recognizing_;
 };
 
-/// The same for monopulse scenes, whose memory grows with the largest scene so far.
-class SceneSession {
- public:
-  SceneSession(const TrainedModel& model, const DecisionOptions& options);
-
-  /// The channels as the training data had them. `noise_power` is NaN to have it estimated.
-  std::span<const RowPrediction> separate(std::span<const Complex> sum, std::span<const Complex> diff, double range_m,
-                                          double slope, double noise_power);
-
- private:
-  const TrainedModel& model_;
-  SceneDecider decider_;
-  std::optional<Decoder> decoder_;
-  Decoder::Scratch decoding_;
-  std::vector<Complex> sum_;
-  std::vector<Complex> diff_;
-  std::vector<RowPrediction> predictions_;
-};
-
 }  // namespace hrrp
