@@ -18,7 +18,9 @@ dependencies:
   - libsvm
   - libzip
   - nlohmann_json
+  - pcre2
   - tbb-devel
+  - tomlplusplus
   - zlib
   - python>=3.10
   - pip

@@ -6,6 +6,7 @@ find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
+pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 # conda-forge's matio.pc asks for an hdf5.pc that is not there.
 find_library(MATIO_LIBRARY matio REQUIRED)
@@ -17,8 +18,8 @@ find_path(SVM_INCLUDE_DIR svm.h PATH_SUFFIXES libsvm REQUIRED)
 
 # All that training and prediction need.
 add_library(hrrp_recognition STATIC)
-add_folders(hrrp_recognition core kernels signal archive data nn generative neighbors metrics calibration scores profiles
-            separation scenes recipes model decision training)
+add_folders(hrrp_recognition core kernels signal archive data nn generative neighbors trees metrics calibration scores
+            profiles separation scenes recipes model decision training)
 target_include_directories(hrrp_recognition PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(hrrp_recognition SYSTEM PRIVATE ${SVM_INCLUDE_DIR})
 target_link_libraries(
@@ -38,11 +39,12 @@ add_folders(hrrp_toolkit reading formats simulation experiment report commands)
 target_link_libraries(
   hrrp_toolkit
   PUBLIC hrrp_recognition
-  PRIVATE FastFloat::fast_float HDF5::HDF5 nlohmann_json::nlohmann_json ${MATIO_LIBRARY})
+  PRIVATE FastFloat::fast_float HDF5::HDF5 nlohmann_json::nlohmann_json PkgConfig::pcre2 ${MATIO_LIBRARY})
 target_include_directories(hrrp_toolkit SYSTEM PRIVATE ${MATIO_INCLUDE_DIR})
 
 # The installed library, with only the interface of include/hrrp.
-add_library(hrrp SHARED api/api.cc api/workspace.cc)
+file(GLOB api_sources CONFIGURE_DEPENDS api/*.cc)
+add_library(hrrp SHARED ${api_sources})
 target_include_directories(hrrp PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(hrrp PUBLIC cxx_std_20)
 target_link_libraries(hrrp PRIVATE hrrp_recognition)

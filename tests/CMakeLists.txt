@@ -14,7 +14,8 @@ set_target_properties(hrrp_tests PROPERTIES UNITY_BUILD ${HRRP_UNITY} UNITY_BUIL
 target_link_libraries(hrrp_tests PRIVATE hrrp_toolkit GTest::gmock_main rapidcheck)
 
 # By itself, because it replaces the allocator, and is all that ThreadSanitizer needs to build.
-add_executable(hrrp_api_tests api/api_test.cc ${PROJECT_SOURCE_DIR}/src/api/api.cc ${PROJECT_SOURCE_DIR}/src/api/workspace.cc)
+file(GLOB api_sources CONFIGURE_DEPENDS api/*_test.cc ${PROJECT_SOURCE_DIR}/src/api/*.cc)
+add_executable(hrrp_api_tests ${api_sources})
 target_link_libraries(hrrp_api_tests PRIVATE hrrp_recognition GTest::gmock_main Threads::Threads)
 
 gtest_discover_tests(hrrp_tests DISCOVERY_MODE PRE_TEST)
