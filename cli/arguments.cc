@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "commands/commands.h"
+#include "commands/compare.h"
 #include "core/error.h"
 #include "generative/trainers.h"
 #include "scores/score.h"

@@ -93,5 +93,6 @@ auto run_released(nb::handle listener, const Work& work) {
 void bind_models(nb::module_& module);
 void bind_tools(nb::module_& module);
 void bind_data(nb::module_& module);
+void bind_comparison(nb::module_& module);
 
 }  // namespace hrrp::python

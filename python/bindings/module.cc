@@ -15,4 +15,5 @@ NB_MODULE(_core, module) {
   hrrp::python::bind_models(module);
   hrrp::python::bind_tools(module);
   hrrp::python::bind_data(module);
+  hrrp::python::bind_comparison(module);
 }

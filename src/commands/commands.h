@@ -4,9 +4,7 @@
 
 #include "commands/command.h"
 #include "decision/decision.h"
-#include "experiment/comparison.h"
 #include "recipes/options.h"
-#include "report/table.h"
 #include "simulation/vehicles.h"
 
 namespace hrrp::commands {
@@ -75,21 +73,6 @@ struct Evaluate {
   Path report;
 
   void run(const Console& console) const;
-};
-
-struct Compare {
-  DataFiles data;
-  DataFiles test;            ///< Its options are not used: it is read as `data` is.
-  std::vector<Path> scores;  ///< Of the user's own methods.
-  ComparisonOptions options;
-  Path folder;
-
-  void run(const Console& console) const;
-
-  /// The two ends of `run`, for a caller that runs the cells itself. The second returns results.csv.
-  Comparison plan(Monitor& monitor) const;
-  report::Table finish(const Comparison& comparison, const Console& console) const;
-  std::vector<Result> own_results(const Comparison& comparison) const;
 };
 
 }  // namespace hrrp::commands

@@ -1,4 +1,5 @@
-#include "commands/commands.h"
+#include "commands/compare.h"
+
 #include "core/error.h"
 #include "experiment/outside_scores.h"
 #include "report/comparison_report.h"
