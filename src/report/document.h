@@ -23,6 +23,7 @@ struct Document {
   std::vector<Block> blocks;
   std::string preface;                ///< What the answer rests on. A terminal shows it first, and a page second.
   std::vector<std::string> warnings;  ///< Only for the page: a terminal has had them.
+  std::string command;                ///< That repeats the work, quoted for a shell.
 
   void add(Block block) { blocks.push_back(std::move(block)); }
   /// Adds the other's title as a heading, and all that follows it, with `prefix` before the names of its files.

@@ -1,0 +1,10 @@
+# Writes build_id.cc, with a hash of the library's sources under ROOT and of the name of the COMPILER.
+file(GLOB_RECURSE sources ${ROOT}/src/*.cc ${ROOT}/src/*.h ${ROOT}/include/*.h)
+set(hashes "${COMPILER}")
+foreach(source IN LISTS sources)
+  file(SHA256 ${source} hash)
+  string(APPEND hashes ${hash})
+endforeach()
+string(SHA256 id "${hashes}")
+string(SUBSTRING ${id} 0 12 id)
+file(WRITE build_id.cc "#include \"experiment/build_id.h\"\n\nstd::string_view hrrp::build_id() { return \"${id}\"; }\n")
