@@ -33,13 +33,13 @@ void bind_comparison(nb::module_& module) {
            })
       .def("pending", [](const Planned& planned) { return planned.comparison.pending(); })
       .def("run",
-           [](const Planned& planned, size_t cell, nb::handle listener) {
+           [](const Planned& planned, size_t run, nb::handle listener) {
              const std::string bytes =
-                 run_released(listener, [&](Monitor& monitor) { return planned.comparison.run(cell, monitor); });
+                 run_released(listener, [&](Monitor& monitor) { return planned.comparison.perform(run, monitor); });
              return nb::bytes(bytes.data(), bytes.size());
            })
-      .def("keep", [](const Planned& planned, size_t cell,
-                      const nb::bytes& bytes) { planned.comparison.keep(cell, {bytes.c_str(), bytes.size()}); })
+      .def("keep", [](const Planned& planned, size_t run,
+                      const nb::bytes& bytes) { planned.comparison.keep(run, {bytes.c_str(), bytes.size()}); })
       .def("finish", [](const Planned& planned, nb::handle listener) {
         const report::Table table = run_released(listener, [&](Monitor& monitor) {
           return planned.command.finish(planned.comparison, {monitor, [](std::string_view) {}});

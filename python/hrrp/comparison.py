@@ -1,4 +1,4 @@
-"""`hrrp compare`, with its cells run through joblib."""
+"""`hrrp compare`, with its runs run through joblib."""
 
 from __future__ import annotations
 
@@ -36,29 +36,29 @@ def compare(
 
     Each network and seed is one joblib task, so `joblib.parallel_config(backend="dask")` spreads them over a
     cluster. Its workers must be able to open any path given; arrays are sent to them. `threads` is for each task.
-    Finished cells are kept in `output`, and shared with the command line. Other options are those of `read`.
+    Finished runs are kept in `output`, and shared with the command line. Other options are those of `read`.
     """
     own = {"methods": methods, "seeds": seeds, "seed": seed, "epochs": epochs, "reject_rate": reject_rate}
     arguments = (to_sources(data), to_sources(test), core_options(own | {"output": output}) | read_options(options))
     with Listener(threads, progress) as listener:
         comparison = _core.Comparison(*arguments[:2], arguments[2] | {"scores": list(scores)}, listener)
         pending = comparison.pending()
-        tasks = (joblib.delayed(_run_cell)(arguments, cell, threads) for cell in pending)
+        tasks = (joblib.delayed(_perform_run)(arguments, run, threads) for run in pending)
         listener.progress("comparing", 0, len(pending))
-        for done, (cell, result) in enumerate(joblib.Parallel(n_jobs, return_as="generator_unordered")(tasks), 1):
-            comparison.keep(cell, result)
+        for done, (run, result) in enumerate(joblib.Parallel(n_jobs, return_as="generator_unordered")(tasks), 1):
+            comparison.keep(run, result)
             listener.progress("comparing", done, len(pending))
         header, rows = comparison.finish(listener)
     return [{name: _value(name, text) for name, text in zip(header, row, strict=True)} for row in rows]
 
 
-def _run_cell(
-    arguments: tuple[list[Any], list[Any], dict[str, Any]], cell: int, threads: int | None
+def _perform_run(
+    arguments: tuple[list[Any], list[Any], dict[str, Any]], run: int, threads: int | None
 ) -> tuple[int, bytes]:
     listener = Listener(threads, progress=False)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # The caller has had them.
-        return cell, _core.Comparison(*arguments, listener).run(cell, listener)
+        return run, _core.Comparison(*arguments, listener).run(run, listener)
 
 
 def _value(column: str, text: str) -> Any:

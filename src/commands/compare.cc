@@ -23,7 +23,7 @@ Comparison Compare::plan(Monitor& monitor) const {
     files.options.wants_angles = rows.is_monopulse();
     test_rows = files.read_labelled(monitor);
   }
-  Comparison comparison(std::move(rows), std::move(test_rows), chosen, folder / "cells", monitor);
+  Comparison comparison(std::move(rows), std::move(test_rows), chosen, folder / "runs", monitor);
   own_results(comparison);  // A fault in them should show before the long work.
   return comparison;
 }
@@ -42,7 +42,7 @@ std::vector<Result> Compare::own_results(const Comparison& comparison) const {
 }
 
 report::Table Compare::finish(const Comparison& comparison, const Console& console) const {
-  Cell all = comparison.gathered();
+  Run all = comparison.gathered();
   for (const std::string& warning : all.warnings) console.monitor.warn(warning);
   for (Result& result : own_results(comparison)) all.results.push_back(std::move(result));
   std::vector<std::vector<std::string>> unknown_classes;

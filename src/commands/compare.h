@@ -15,7 +15,7 @@ struct Compare {
 
   void run(const Console& console) const;
 
-  /// The two ends of `run`, for a caller that runs the cells itself. The second returns results.csv.
+  /// The two ends of `run`, for a caller that performs the runs itself. The second returns results.csv.
   Comparison plan(Monitor& monitor) const;
   report::Table finish(const Comparison& comparison, const Console& console) const;
   std::vector<Result> own_results(const Comparison& comparison) const;

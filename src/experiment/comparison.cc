@@ -11,7 +11,7 @@
 namespace hrrp {
 namespace {
 
-// Turns the progress of one cell's many tasks into that of the whole comparison.
+// Turns the progress of one run's many tasks into that of the whole comparison.
 class Overall final : public Monitor {
  public:
   Overall(Monitor& outer, double total_cost) : outer_(outer), total_(total_cost) {}
@@ -22,7 +22,7 @@ class Overall final : public Monitor {
     part_ = 0;
   }
 
-  // Each task is taken to be three fifths of what is left of its cell.
+  // Each task is taken to be three fifths of what is left of its run.
   void progress(std::string_view /*task*/, size_t done, size_t total) override {
     part_ = std::max(part_, 1 - std::pow(0.4, finished_tasks_) * (1 - 0.6 * share(done, std::max<size_t>(total, 1))));
     finished_tasks_ += done == total ? 1 : 0;
@@ -72,7 +72,7 @@ Comparison::Comparison(Dataset data, std::optional<Dataset> test, ComparisonOpti
   for (size_t unit = 0; unit < units_.size(); ++unit) {
     if (is_of_scenes() || units_[unit].name == "auto" ||
         std::ranges::count(units_[unit].entries, "bdc", &Entry::score) > 0)
-      shown_cell_ = unit;
+      shown_run_ = unit;
   }
 }
 
@@ -80,64 +80,62 @@ Trial Comparison::trial(size_t seed_number, Monitor& monitor) const {
   return {data_, test_, options_.classes, options_.seed + seed_number, monitor};
 }
 
-Options Comparison::options_of(size_t cell) const {
-  return {.reject_rate = options_.reject_rate, .epochs = options_.epochs, .seed = options_.seed + cell / units_.size()};
+Options Comparison::options_of(size_t run) const {
+  return {.reject_rate = options_.reject_rate, .epochs = options_.epochs, .seed = options_.seed + run / units_.size()};
 }
 
-Path Comparison::path_of(size_t cell) const {
-  Options options = options_of(cell);
+Path Comparison::path_of(size_t run) const {
+  Options options = options_of(run);
   options.known = options_.classes.known;
   options.unknown = options_.classes.unknown;
-  std::string key = fmt::format("{} {} {}", HRRP_VERSION, command_line_of(options), cell == shown_cell_);
-  for (const Entry& entry : unit_of(cell).entries) key += '\n' + entry.title();
-  return folder_ / fmt::format("{}-seed{}-{:016x}.zip", unit_of(cell).name, options.seed,
+  std::string key = fmt::format("{} {} {}", HRRP_VERSION, command_line_of(options), run == shown_run_);
+  for (const Entry& entry : unit_of(run).entries) key += '\n' + entry.title();
+  return folder_ / fmt::format("{}-seed{}-{:016x}.zip", unit_of(run).name, options.seed,
                                fingerprint(std::as_bytes(std::span(key)), data_hash_));
 }
 
-Cell Comparison::load(size_t cell) const {
-  return within(path_of(cell).string(), [&] { return Cell::from_bytes(open_bytes(path_of(cell))->read_all()); });
+Run Comparison::load(size_t run) const {
+  return within(path_of(run).string(), [&] { return Run::from_bytes(open_bytes(path_of(run))->read_all()); });
 }
 
 std::vector<size_t> Comparison::pending() const {
-  std::vector<size_t> cells;
-  for (size_t cell = 0; cell < cell_count(); ++cell) try {
-      load(cell);
+  std::vector<size_t> runs;
+  for (size_t run = 0; run < run_count(); ++run) try {
+      load(run);
     } catch (const Error&) {
-      cells.push_back(cell);
+      runs.push_back(run);
     }
-  return cells;
+  return runs;
 }
 
-std::string Comparison::run(size_t cell, Monitor& monitor) const {
-  require(cell < cell_count(), "there are {} cells, and no cell {}", cell_count(), cell);
-  return Cell::run(unit_of(cell), trial(cell / units_.size()), options_of(cell), cell == shown_cell_, monitor)
-      .to_bytes();
+std::string Comparison::perform(size_t run, Monitor& monitor) const {
+  require(run < run_count(), "there are {} runs, and no run {}", run_count(), run);
+  return Run::perform(unit_of(run), trial(run / units_.size()), options_of(run), run == shown_run_, monitor).to_bytes();
 }
 
-void Comparison::keep(size_t cell, std::string_view bytes) const {
+void Comparison::keep(size_t run, std::string_view bytes) const {
   make_folder(folder_);
-  write_file(path_of(cell), bytes);
+  write_file(path_of(run), bytes);
 }
 
 void Comparison::run_pending(Monitor& monitor) const {
-  const std::vector<size_t> cells = pending();
-  if (cells.size() < cell_count())
-    monitor.note(
-        fmt::format("{} of {} are already finished", counted(cell_count() - cells.size(), "cell"), cell_count()));
+  const std::vector<size_t> runs = pending();
+  if (runs.size() < run_count())
+    monitor.note(fmt::format("{} of {} are already finished", counted(run_count() - runs.size(), "run"), run_count()));
   double total = 0;
-  for (const size_t cell : cells) total += unit_of(cell).cost;
+  for (const size_t run : runs) total += unit_of(run).cost;
   Overall overall(monitor, total);
-  for (const size_t cell : cells) {
-    overall.start(unit_of(cell).cost);
-    keep(cell, run(cell, overall));
+  for (const size_t run : runs) {
+    overall.start(unit_of(run).cost);
+    keep(run, perform(run, overall));
   }
   overall.finish();
 }
 
-Cell Comparison::gathered() const {
-  Cell all;
-  for (size_t cell = 0; cell < cell_count(); ++cell) {
-    Cell one = load(cell);
+Run Comparison::gathered() const {
+  Run all;
+  for (size_t run = 0; run < run_count(); ++run) {
+    Run one = load(run);
     std::ranges::move(one.results, std::back_inserter(all.results));
     for (const std::string& warning : one.warnings) {
       if (std::ranges::count(all.warnings, warning) == 0) all.warnings.push_back(warning);

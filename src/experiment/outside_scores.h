@@ -1,6 +1,6 @@
 #pragma once
 
-#include "experiment/cell.h"
+#include "experiment/run.h"
 
 namespace hrrp {
 

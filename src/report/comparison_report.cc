@@ -123,7 +123,7 @@ Chart auroc_chart(const std::vector<Line>& ranked) {
   return chart;
 }
 
-void describe_open_set(const Comparison& comparison, const Cell& all, Document& document) {
+void describe_open_set(const Comparison& comparison, const Run& all, Document& document) {
   std::vector<Line> lines = lines_of(all.results);
   std::erase_if(lines, [](const Line& line) { return std::isnan(mean_auroc(line)); });
   if (lines.empty()) return;
@@ -199,7 +199,7 @@ void add_sweep(const std::vector<Line>& lines, size_t number, Document& document
   document.add(std::move(chart));
 }
 
-void describe_sweeps(const Comparison& comparison, const Cell& all, Document& document) {
+void describe_sweeps(const Comparison& comparison, const Run& all, Document& document) {
   const std::vector<Line> lines = lines_of(all.results);
   if (lines.empty()) return;
   std::map<std::string, std::vector<double>> rates;
@@ -252,7 +252,7 @@ Table results_table(const Comparison& comparison, std::span<const Result> result
   return table;
 }
 
-Document describe_comparison(const Comparison& comparison, const Cell& all,
+Document describe_comparison(const Comparison& comparison, const Run& all,
                              std::span<const std::vector<std::string>> unknown_classes) {
   const ComparisonOptions& options = comparison.options();
   Document document{.title = "Comparison of methods",

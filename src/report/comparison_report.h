@@ -10,7 +10,7 @@ Table results_table(const Comparison& comparison, std::span<const Result> result
                     std::span<const std::vector<std::string>> unknown_classes);
 
 /// Means and intervals over the seeds, and the figures.
-Document describe_comparison(const Comparison& comparison, const Cell& all,
+Document describe_comparison(const Comparison& comparison, const Run& all,
                              std::span<const std::vector<std::string>> unknown_classes);
 
 }  // namespace hrrp::report

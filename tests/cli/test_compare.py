@@ -29,7 +29,7 @@ def test_every_method_runs_and_a_killed_run_resumes_to_the_same_table(program, a
     assert results.auroc.notna().all()
 
     with subprocess.Popen([program.path, *command, "killed"]) as process:
-        while len(list(Path("killed/cells").glob("*.zip"))) < 3:
+        while len(list(Path("killed/runs").glob("*.zip"))) < 3:
             time.sleep(0.02)
         process.kill()
     assert not Path("killed/results.csv").exists()
@@ -37,7 +37,7 @@ def test_every_method_runs_and_a_killed_run_resumes_to_the_same_table(program, a
     assert Path("killed/results.csv").read_text() == Path("alone/results.csv").read_text()
 
 
-def test_cells_of_other_data_or_options_are_not_reused(program, rows):
+def test_runs_of_other_data_or_options_are_not_reused(program, rows):
     def resumed(X, *options):
         np.savez("in.npz", X=X, y=rows[1], group=rows[2])
         return (

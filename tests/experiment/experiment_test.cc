@@ -1,4 +1,4 @@
-#include "experiment/cell.h"
+#include "experiment/run.h"
 #include "experiment/tsne.h"
 #include "neighbors/neighbor_index.h"
 #include "support/profiles.h"
@@ -30,13 +30,14 @@ TEST(Trial, SplitsByRecordingAndDrawsTheUnknownsAnew) {
   EXPECT_GT(draws.size(), 1);
 }
 
-TEST(Cell, ReportsALineThatFailsAndKeepsTheRest) {
+TEST(Run, ReportsALineThatFailsAndKeepsTheRest) {
   const Trial trial(peaked_profiles({2, 60}, {32}, 1), peaked_profiles({20, 20, 20}, {32}, 2), {}, 0, silent_monitor());
-  const Cell ran = Cell::run(units_for({"openmax", "ocsvm"}, false)[0], trial, {.epochs = 40}, false, silent_monitor());
-  const Cell cell = Cell::from_bytes(ran.to_bytes());
-  ASSERT_EQ(cell.results.size(), 2);
-  EXPECT_EQ(cell.results[0].metrics.auroc, ran.results[0].metrics.auroc);
-  EXPECT_THAT(cell.results[1].error, HasSubstr("the class \"a\""));
+  const Run ran =
+      Run::perform(units_for({"openmax", "ocsvm"}, false)[0], trial, {.epochs = 40}, false, silent_monitor());
+  const Run run = Run::from_bytes(ran.to_bytes());
+  ASSERT_EQ(run.results.size(), 2);
+  EXPECT_EQ(run.results[0].metrics.auroc, ran.results[0].metrics.auroc);
+  EXPECT_THAT(run.results[1].error, HasSubstr("the class \"a\""));
 }
 
 TEST(Intervals, WidenWhenRowsShareRecordings) {

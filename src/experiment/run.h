@@ -28,13 +28,13 @@ struct Result {
   static Result of(Entry entry, const Outcomes& outcomes);
 };
 
-/// All that comes from one unit with one seed. It depends on no other cell.
-struct Cell {
+/// All that comes from one unit with one seed. It depends on no other run.
+struct Run {
   /// `options` gives the seed, the epochs and the reject rate. A line that fails gets its error, and the rest go on.
-  static Cell run(const Unit& unit, const Trial& trial, const Options& options, bool keeps_model, Monitor& monitor);
+  static Run perform(const Unit& unit, const Trial& trial, const Options& options, bool keeps_model, Monitor& monitor);
 
   std::string to_bytes() const;
-  static Cell from_bytes(std::string_view bytes);
+  static Run from_bytes(std::string_view bytes);
 
   std::vector<Result> results;
   std::vector<std::string> warnings;

@@ -1,4 +1,4 @@
-#include "experiment/cell.h"
+#include "experiment/run.h"
 
 #include "core/error.h"
 #include "core/text.h"
@@ -12,7 +12,7 @@ namespace hrrp {
 namespace {
 
 // The entries of a unit differ only in their score, so they share one network.
-void run_scores(const Unit& unit, const Trial& trial, Options options, bool keeps_model, Monitor& monitor, Cell& cell) {
+void run_scores(const Unit& unit, const Trial& trial, Options options, bool keeps_model, Monitor& monitor, Run& run) {
   NetworkCache networks;
   options.recipe = "boundary";
   for (const Entry& entry : unit.entries) try {
@@ -25,14 +25,14 @@ void run_scores(const Unit& unit, const Trial& trial, Options options, bool keep
       }
       TrainedModel model = train(trial.train, options, monitor, &networks);
       const std::vector<RowPrediction> predictions = Predictor(model, {}).predict(trial.test, monitor);
-      cell.results.push_back(Result::of(entry, Outcomes(model.classes, trial.test.labels, predictions)));
-      if (keeps_model && !cell.model && !model.recognizer().reference_features().empty()) cell.model = std::move(model);
+      run.results.push_back(Result::of(entry, Outcomes(model.classes, trial.test.labels, predictions)));
+      if (keeps_model && !run.model && !model.recognizer().reference_features().empty()) run.model = std::move(model);
     } catch (const Error& error) {
-      cell.results.push_back({.entry = entry, .error = error.what()});
+      run.results.push_back({.entry = entry, .error = error.what()});
     }
 }
 
-void add_sweeps(const Entry& entry, const Dataset& test, const SceneOutcomes& outcomes, Cell& cell) {
+void add_sweeps(const Entry& entry, const Dataset& test, const SceneOutcomes& outcomes, Run& run) {
   for (const std::vector<size_t>& rows :
        test.files.any() ? test.files.rows_by_code() : std::vector(1, all_rows(test.rows()))) {
     Result result{.entry = entry, .sweep = Path(test.files.name_at(rows[0])).stem().string()};
@@ -47,22 +47,22 @@ void add_sweeps(const Entry& entry, const Dataset& test, const SceneOutcomes& ou
       const SceneTally tally = outcomes.tally(gather(rows, bin.rows));
       std::tie(result.setting, result.rate, result.closed_rate, result.count) =
           std::tuple(bin.name, tally.rate(), tally.closed_rate(), tally.count_accuracy());
-      cell.results.push_back(result);
+      run.results.push_back(result);
     }
   }
 }
 
-void run_recipe(const Unit& unit, const Trial& trial, Options options, bool keeps_model, Monitor& monitor, Cell& cell) {
+void run_recipe(const Unit& unit, const Trial& trial, Options options, bool keeps_model, Monitor& monitor, Run& run) {
   if (unit.name != "auto") options = {.recipe = unit.name, .seed = options.seed};
   if (options.epochs) options.epochs = std::min(*options.epochs, default_epochs(trial.train));
   TrainedModel model = train(trial.train, options, monitor);
   const std::vector<RowPrediction> predictions = Predictor(model, {}).predict(trial.test, monitor);
   if (!model.separates_targets()) {
-    cell.results.push_back(Result::of(unit.entries[0], Outcomes(model.classes, trial.test.labels, predictions)));
+    run.results.push_back(Result::of(unit.entries[0], Outcomes(model.classes, trial.test.labels, predictions)));
   } else {
-    add_sweeps(unit.entries[0], trial.test, SceneOutcomes(model.classes, trial.test, predictions), cell);
+    add_sweeps(unit.entries[0], trial.test, SceneOutcomes(model.classes, trial.test, predictions), run);
   }
-  if (keeps_model) cell.model = std::move(model);
+  if (keeps_model) run.model = std::move(model);
 }
 
 // The figures of a result, which are stored as text so that NaN survives.
@@ -82,21 +82,21 @@ Result Result::of(Entry entry, const Outcomes& outcomes) {
   return {.entry = std::move(entry), .metrics = outcomes.metrics(), .curves = outcomes.curves()};
 }
 
-Cell Cell::run(const Unit& unit, const Trial& trial, const Options& options, bool keeps_model, Monitor& monitor) {
-  Cell cell;
-  KeepsWarnings keeping(monitor, cell.warnings);
+Run Run::perform(const Unit& unit, const Trial& trial, const Options& options, bool keeps_model, Monitor& monitor) {
+  Run run;
+  KeepsWarnings keeping(monitor, run.warnings);
   try {
     (unit.name == "auto" || trial.train.is_monopulse() ? run_recipe : run_scores)(unit, trial, options, keeps_model,
-                                                                                  keeping, cell);
+                                                                                  keeping, run);
   } catch (const Error& error) {
-    for (const Entry& entry : unit.entries) cell.results.push_back({.entry = entry, .error = error.what()});
+    for (const Entry& entry : unit.entries) run.results.push_back({.entry = entry, .error = error.what()});
   }
-  for (std::string& warning : cell.warnings) warning.insert(0, unit.name + ": ");
-  for (Result& result : cell.results) result.seed = options.seed;
-  return cell;
+  for (std::string& warning : run.warnings) warning.insert(0, unit.name + ": ");
+  for (Result& result : run.results) result.seed = options.seed;
+  return run;
 }
 
-std::string Cell::to_bytes() const {
+std::string Run::to_bytes() const {
   const BundleWriter bundle;
   bundle.count("count", results.size());
   bundle.texts("warnings", warnings);
@@ -117,12 +117,12 @@ std::string Cell::to_bytes() const {
   return bundle.bytes();
 }
 
-Cell Cell::from_bytes(std::string_view bytes) {
+Run Run::from_bytes(std::string_view bytes) {
   const BundleReader bundle{ZipReader(std::as_bytes(std::span(bytes)))};
-  Cell cell{.warnings = bundle.texts("warnings")};
+  Run run{.warnings = bundle.texts("warnings")};
   for (size_t i = 0; i < bundle.count("count"); ++i) {
     const BundleReader own = bundle.section(fmt::format("result{}", i));
-    Result& result = cell.results.emplace_back(Result{.entry = {.k = own.count("k")}, .seed = own.count("seed")});
+    Result& result = run.results.emplace_back(Result{.entry = {.k = own.count("k")}, .seed = own.count("seed")});
     const std::vector<std::string> texts = own.texts("values");
     require(texts.size() == texts_of(result).size() + figures_of(result).size(), "it has the wrong number of values");
     auto next = texts.begin();
@@ -133,8 +133,8 @@ Cell Cell::from_bytes(std::string_view bytes) {
       result.curves[curve].y = own.numbers(fmt::format("y{}", curve), result.curves[curve].x.size());
     }
   }
-  if (bundle.has("model")) cell.model = load_model(bundle.section("model"));
-  return cell;
+  if (bundle.has("model")) run.model = load_model(bundle.section("model"));
+  return run;
 }
 
 }  // namespace hrrp
