@@ -15,7 +15,7 @@ constexpr double kCertain = -7;
 struct UnmixingWork {
   Scene prepared;
   Separator separator;
-  BlockJudge judge;
+  SegmentJudge judge;
   Matrix counts{1, kMostAbreast};
   nn::FrozenNetwork::Scratch scratch;
   TargetList targets;
@@ -23,22 +23,22 @@ struct UnmixingWork {
 
 }  // namespace
 
-BlockJudge::Judged BlockJudge::classify(const Separator& separator, const nn::Classifier& network,
-                                        const Candidate& candidate) {
-  picture_.resize(1, network.features.input_size());
-  features_.resize(1, network.features.output_size());
+SegmentJudge::Judged SegmentJudge::classify(const Separator& separator, const nn::Classifier& network,
+                                            const Candidate& candidate) {
+  input_.resize(1, network.features.input_size());
+  embedding_.resize(1, network.features.output_size());
   outputs_.resize(1, network.head.output_size());
-  separator.draw(candidate, picture_[0]);
-  network.features.run(picture_, features_, scratch_);
-  network.head.run(features_, outputs_, scratch_);
+  separator.draw(candidate, input_[0]);
+  network.features.run(input_, embedding_, scratch_);
+  network.head.run(embedding_, outputs_, scratch_);
   const std::span<const float> known = outputs_[0].first(outputs_.columns() - 1);
   return {candidate, argmax(known), outputs_[0].back() - known[argmax(known)]};
 }
 
 // A cut must give two likely targets that are both better than the whole, or
 // one certain target from a whole that is none.
-void BlockJudge::add_in_line(Separator& separator, const nn::Classifier& network, Judged whole,
-                             std::vector<Judged>& targets) {
+void SegmentJudge::add_in_line(Separator& separator, const nn::Classifier& network, Judged whole,
+                               std::vector<Judged>& targets) {
   std::array<size_t, Separator::kMostCuts> cuts{};
   const size_t count = whole.score > kDoubtful ? separator.find_cuts(whole.candidate, cuts) : 0;
   std::optional<std::pair<Judged, Judged>> best;
@@ -60,13 +60,13 @@ void BlockJudge::add_in_line(Separator& separator, const nn::Classifier& network
   add_in_line(separator, network, best->second, targets);
 }
 
-void BlockJudge::judge(Separator& separator, const nn::Classifier& network) {
+void SegmentJudge::judge(Separator& separator, const nn::Classifier& network) {
   const auto cells = static_cast<double>(separator.standing_cells());
   size_t next = 0;
-  const auto add_clue = [&](double value) { clues_[0][next++] = static_cast<float>(std::asinh(value)); };
-  add_clue(separator.guess(1).evidence / cells);
-  add_clue(4 * separator.interference());
-  add_clue(std::log10(kernels::finite_maximum(separator.powers(separator.whole(1, 0)))) - 3);
+  const auto add_feature = [&](double value) { features_[0][next++] = static_cast<float>(std::asinh(value)); };
+  add_feature(separator.guess(1).evidence / cells);
+  add_feature(4 * separator.interference());
+  add_feature(std::log10(kernels::finite_maximum(separator.powers(separator.whole(1, 0)))) - 3);
   for (size_t abreast = 1; abreast <= kMostAbreast; ++abreast) {
     std::vector<Judged>& targets = targets_[abreast - 1];
     targets.clear();
@@ -85,21 +85,21 @@ void BlockJudge::judge(Separator& separator, const nn::Classifier& network) {
       worst = std::max(worst, target.score);
       sum += target.score;
     }
-    add_clue(worst / 3);
-    add_clue(static_cast<double>(targets.size()) - static_cast<double>(abreast));
+    add_feature(worst / 3);
+    add_feature(static_cast<double>(targets.size()) - static_cast<double>(abreast));
     if (abreast == 1) continue;
-    add_clue(best / 3);
-    add_clue(separator.narrowest_gap(abreast) - 4);
-    add_clue(sum / 6);
-    add_clue((separator.guess(abreast).evidence - separator.guess(abreast - 1).evidence) / 4);
-    add_clue(std::log10(weakest / kernels::sum(separator.powers(separator.whole(1, 0))) + 1e-6) + 1);
+    add_feature(best / 3);
+    add_feature(separator.narrowest_gap(abreast) - 4);
+    add_feature(sum / 6);
+    add_feature((separator.guess(abreast).evidence - separator.guess(abreast - 1).evidence) / 4);
+    add_feature(std::log10(weakest / kernels::sum(separator.powers(separator.whole(1, 0))) + 1e-6) + 1);
   }
 }
 
 UnmixingRecognizer::UnmixingRecognizer(const BundleReader& bundle, size_t classes)
     : scale_(TargetScale::load(bundle.section("scale"))),
-      network_(nn::Classifier::load(bundle.section("network"), Separator::picture_extent(scale_).size(), classes + 1)),
-      counter_(nn::FrozenNetwork::load(bundle.section("counter"), BlockJudge::kClues)) {
+      network_(nn::Classifier::load(bundle.section("network"), Separator::input_extent(scale_).size(), classes + 1)),
+      counter_(nn::FrozenNetwork::load(bundle.section("counter"), SegmentJudge::kFeatures)) {
   require(counter_.output_size() == kMostAbreast, "its counter has {} outputs", counter_.output_size());
 }
 
@@ -130,10 +130,10 @@ std::span<const FoundTarget> UnmixingRecognizer::find_in_prepared(const Scene& s
   auto& work = scratch.get<UnmixingWork>();
   Separator& separator = work.separator;
   work.targets.clear();
-  for (size_t block = 0, blocks = separator.start(scene, scale_); block < blocks; ++block) {
-    separator.open(block);
+  for (size_t segment = 0, segments = separator.start(scene, scale_); segment < segments; ++segment) {
+    separator.open(segment);
     work.judge.judge(separator, network_);
-    counter_.run(work.judge.clues(), work.counts, work.scratch);
+    counter_.run(work.judge.features(), work.counts, work.scratch);
     size_t abreast = argmax(work.counts[0]) + 1;
     if (work.judge.targets(abreast).empty()) abreast = 1;
     for (const auto& [candidate, nearest, score] : work.judge.targets(abreast)) {

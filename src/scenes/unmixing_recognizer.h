@@ -7,10 +7,10 @@
 
 namespace hrrp {
 
-/// Judges the candidates of one block, for each number of targets abreast. One for each thread.
-class BlockJudge {
+/// Judges the candidates of one segment, for each number of targets abreast. One for each thread.
+class SegmentJudge {
  public:
-  static constexpr size_t kClues = 19;
+  static constexpr size_t kFeatures = 19;
 
   struct Judged {
     Candidate candidate;
@@ -18,26 +18,26 @@ class BlockJudge {
     double score = 0;  ///< How far the network's output for "no known target" is above its best class.
   };
 
-  /// For the block that `separator` has open.
+  /// For the segment that `separator` has open.
   void judge(Separator& separator, const nn::Classifier& network);
 
   const std::vector<Judged>& targets(size_t abreast) const { return targets_[abreast - 1]; }
-  /// What the count is decided from. The block's length is no clue, or every long unknown target would be split.
-  ConstView clues() const { return clues_; }
+  /// What the count is decided from. The segment's length is no feature, or every long unknown target would be split.
+  ConstView features() const { return features_; }
 
  private:
   Judged classify(const Separator& separator, const nn::Classifier& network, const Candidate& candidate);
   void add_in_line(Separator& separator, const nn::Classifier& network, Judged whole, std::vector<Judged>& targets);
 
   std::array<std::vector<Judged>, kMostAbreast> targets_;
-  Matrix clues_{1, kClues, 0};
-  Matrix picture_;
-  Matrix features_;
+  Matrix features_{1, kFeatures, 0};
+  Matrix input_;
+  Matrix embedding_;
   Matrix outputs_;
   nn::FrozenNetwork::Scratch scratch_;
 };
 
-/// The default for several targets. Each block is unmixed as one, two and three targets abreast, and a network judges
+/// The default for several targets. Each segment is unmixed as one, two and three targets abreast, and a network judges
 /// each result, cutting it along range where the pieces look more like known targets than the whole does. A second,
 /// small network picks the count.
 class UnmixingRecognizer final : public SceneRecognizer {

@@ -19,7 +19,7 @@ using Part = MixtureMaker::Part;
 
 // Two bearings within this many steps are one.
 constexpr double kNearSteps = 2.1;
-constexpr double kMadeUpTargets = 0.25;
+constexpr double kOutlierShare = 0.25;
 
 struct Examples {
   Matrix inputs;
@@ -34,7 +34,7 @@ struct Examples {
 
 // Calls `collect(mixture, random, result)` for each mixture, on all threads, and returns the results in order.
 template <class Result, class Collect>
-std::vector<Result> over_mixtures(const MixtureMaker& maker, size_t count, double made_up_share, const Random& random,
+std::vector<Result> over_mixtures(const MixtureMaker& maker, size_t count, double outlier_share, const Random& random,
                                   std::string_view task, Monitor& monitor, const Collect& collect) {
   constexpr size_t kChunk = 64;
   constexpr size_t kBetweenReports = 32;
@@ -45,7 +45,7 @@ std::vector<Result> over_mixtures(const MixtureMaker& maker, size_t count, doubl
       Random draws = random.stream(first + i);
       Mixture mixture;
       for (size_t made = 0; made < kChunk; ++made) {
-        maker.make(made_up_share, draws, mixture);
+        maker.make(outlier_share, draws, mixture);
         collect(mixture, draws, results[first + i]);
       }
     });
@@ -83,12 +83,12 @@ size_t strong_cells(const Part& part, CellRun run) {
                                                    [](float power) { return power > kStrongPower; }));
 }
 
-// The parts heard in a block, less those in line behind another.
-size_t true_abreast(const Mixture& mixture, CellRun block, const TargetScale& scale) {
+// The parts heard in a segment, less those in line behind another.
+size_t true_abreast(const Mixture& mixture, CellRun segment, const TargetScale& scale) {
   size_t count = 0;
   double last = -HUGE_VAL;
   for (const Part& part : mixture.parts) {
-    if (strong_cells(part, block) == 0) continue;
+    if (strong_cells(part, segment) == 0) continue;
     count += part.bearing - std::exchange(last, part.bearing) > kNearSteps * scale.step ? 1 : 0;
   }
   return std::max<size_t>(count, 1);
@@ -111,19 +111,18 @@ const Part* part_of(const Separator& separator, const Candidate& candidate, cons
 }
 
 // The candidates of the true count, a few of another count, and the pieces of long ones. Any that is no known target
-// joins the made-up unknowns.
-void add_pictures(const Mixture& mixture, const TargetScale& scale, size_t classes, Random& random,
-                  Examples& examples) {
+// joins the synthetic outliers.
+void add_inputs(const Mixture& mixture, const TargetScale& scale, size_t classes, Random& random, Examples& examples) {
   thread_local Separator separator;
   const auto add = [&](const Candidate& candidate, bool has_true_count) {
     const Part* part = part_of(separator, candidate, mixture, scale);
     if (part != nullptr && !has_true_count && candidate.abreast > 1) return;
-    separator.draw(candidate, examples.add(Separator::picture_extent(scale).size(),
+    separator.draw(candidate, examples.add(Separator::input_extent(scale).size(),
                                            part != nullptr && has_true_count ? part->label : classes));
   };
-  for (size_t block = 0, blocks = separator.start(mixture.scene, scale); block < blocks; ++block) {
-    separator.open(block);
-    const size_t abreast = true_abreast(mixture, separator.block(), scale);
+  for (size_t segment = 0, segments = separator.start(mixture.scene, scale); segment < segments; ++segment) {
+    separator.open(segment);
+    const size_t abreast = true_abreast(mixture, separator.segment(), scale);
     for (size_t index = 0; index < abreast; ++index) {
       const Candidate whole = separator.whole(abreast, index);
       if (!separator.is_audible(whole)) continue;
@@ -142,7 +141,7 @@ void add_pictures(const Mixture& mixture, const TargetScale& scale, size_t class
   }
 }
 
-nn::Network picture_network(nn::Extent input, Random& random) {
+nn::Network target_network(nn::Extent input, Random& random) {
   nn::Network network(input);
   network.add<nn::Stage>(nn::Stage::Options{.filters = 16, .width = 5}, random)
       .add<nn::Stage>(nn::Stage::Options{.filters = 32, .width = 5}, random)
@@ -159,19 +158,20 @@ nn::Network counting_network(nn::Extent input, Random& random) {
 
 nn::FrozenNetwork train_counter(const MixtureMaker& maker, size_t mixtures, const TargetScale& scale,
                                 const nn::Classifier& network, const Random& random, Monitor& monitor) {
-  const auto add_clues = [&](const Mixture& mixture, Random& /*random*/, Examples& examples) {
+  const auto add_features = [&](const Mixture& mixture, Random& /*random*/, Examples& examples) {
     thread_local Separator separator;
-    thread_local BlockJudge judge;
-    for (size_t block = 0, blocks = separator.start(mixture.scene, scale); block < blocks; ++block) {
-      separator.open(block);
+    thread_local SegmentJudge judge;
+    for (size_t segment = 0, segments = separator.start(mixture.scene, scale); segment < segments; ++segment) {
+      separator.open(segment);
       judge.judge(separator, network);
-      std::ranges::copy(judge.clues()[0],
-                        examples.add(BlockJudge::kClues, true_abreast(mixture, separator.block(), scale) - 1).begin());
+      std::ranges::copy(
+          judge.features()[0],
+          examples.add(SegmentJudge::kFeatures, true_abreast(mixture, separator.segment(), scale) - 1).begin());
     }
   };
   const nn::Classifier counter =
-      train_on(over_mixtures<Examples>(maker, mixtures, kMadeUpTargets / 2, random, "counting", monitor, add_clues),
-               {.input = {1, BlockJudge::kClues},
+      train_on(over_mixtures<Examples>(maker, mixtures, kOutlierShare / 2, random, "counting", monitor, add_features),
+               {.input = {1, SegmentJudge::kFeatures},
                 .classes = kMostAbreast,
                 .schedule = {20},
                 .task = "counting",
@@ -219,7 +219,7 @@ Calibration calibrate_on_mixtures(const UnmixingRecognizer& recognizer, const Da
 
 FittedSceneRecognizer fit_unmixing(const Dataset& data, const Options& options, Monitor& monitor) {
   require(!options.k && !options.max_bank,
-          "--k and --max-bank are for one target a profile; the default for several keeps no bank");
+          "--k and --max-bank are for one target a profile; the default for several keeps no reference set");
   const SingleTargets singles(data, monitor);
   const size_t classes = data.labels.names().size();
   const Random random(options.seed);
@@ -235,18 +235,18 @@ FittedSceneRecognizer fit_unmixing(const Dataset& data, const Options& options, 
   }
   const MixtureMaker maker = maker_of(singles, hold_out.training_rows(0), classes, scale);
 
-  // The pictures are held in memory, so long targets get fewer.
-  const nn::Extent picture = Separator::picture_extent(scale);
+  // The inputs are held in memory, so long targets get fewer.
+  const nn::Extent input = Separator::input_extent(scale);
   const size_t mixtures =
-      std::min({size_t{80'000}, 16 * singles.rows.size() + 2000, size_t{64'000'000} / picture.size()});
+      std::min({size_t{80'000}, 16 * singles.rows.size() + 2000, size_t{64'000'000} / input.size()});
   const size_t epochs = options.epochs.value_or(kUnmixingEpochs);
   const auto add_examples = [&](const Mixture& mixture, Random& draws, Examples& examples) {
-    add_pictures(mixture, scale, classes, draws, examples);
+    add_inputs(mixture, scale, classes, draws, examples);
   };
   nn::Classifier network =
-      train_on(over_mixtures<Examples>(maker, mixtures, kMadeUpTargets, random.stream("pictures"), "mixing", monitor,
+      train_on(over_mixtures<Examples>(maker, mixtures, kOutlierShare, random.stream("pictures"), "mixing", monitor,
                                        add_examples),
-               {.input = picture, .classes = classes + 1, .schedule = {epochs}, .architecture = picture_network},
+               {.input = input, .classes = classes + 1, .schedule = {epochs}, .architecture = target_network},
                random.stream("network"), monitor);
   nn::FrozenNetwork counter = train_counter(maker, mixtures / 4, scale, network, random.stream("counter"), monitor);
   const auto recognizer = std::make_shared<UnmixingRecognizer>(scale, std::move(network), std::move(counter));

@@ -8,10 +8,10 @@
 
 namespace hrrp {
 
-/// The most targets side by side in one block of cells.
+/// The most targets side by side in one segment of cells.
 inline constexpr size_t kMostAbreast = 3;
 
-/// Where the targets of a block lie across range, if there are one, two or three.
+/// Where the targets of a segment lie across range, if there are one, two or three.
 ///
 /// A cell's y / s lies near one target's bearing, or between two that interfere in it. Every placing on a grid is
 /// tried, each target either weak or ten times as strong.
@@ -22,7 +22,7 @@ class BearingSearch {
     double evidence = 0;                          ///< The log likelihood, averaged softly over all placings.
   };
 
-  /// `cells` are the block's cells that stand out from the noise. Guess i has i + 1 targets.
+  /// `cells` are the segment's cells that stand out from the noise. Guess i has i + 1 targets.
   std::array<Guess, kMostAbreast> run(const Scene& scene, std::span<const size_t> cells, const TargetScale& scale);
 
   /// After `run`: the median size of the imaginary part of y / s in steps, which interference raises.

@@ -13,7 +13,7 @@ using Points = BasicView<const double>;
 
 inline constexpr size_t kNoCluster = static_cast<size_t>(-1);
 
-/// The cluster of each point, with the memory that prediction them needs, which is linear in the points.
+/// The cluster of each point, with the memory that finding them needs, which is linear in the points.
 class Clustering {
  public:
   /// The multi-target paper's equation 1: a point is core if at least `min_points` other points lie within `radius`,

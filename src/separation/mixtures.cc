@@ -44,7 +44,7 @@ MixtureMaker::MixtureMaker(std::span<const Scene> singles, std::span<const size_
 }
 
 // Pieces of real targets, some turned round or mirrored, joined to about a real length or to any.
-MixtureMaker::Echo MixtureMaker::made_up(Random& random) const {
+MixtureMaker::Echo MixtureMaker::synthetic_outlier(Random& random) const {
   const auto draw_any = [&]() -> const Echo& { return draw(draw_label(random), random); };
   const Echo& first = draw_any();
   const double stretch =
@@ -82,7 +82,7 @@ void MixtureMaker::add(const Echo& echo, double snr_db, Random& random, Part& pa
   Complex gain = std::sqrt(power) * Complex(random.phase());
   part.powers.assign(scene.cells(), 0);
   for (size_t i = 0; i < echo.sum.size(); ++i) {
-    // Where only amplitudes were recorded, the phase is made up. It changes from one scatterer to the next.
+    // Where only amplitudes were recorded, the phase is drawn at random. It changes from one scatterer to the next.
     if (scale_.angle_only && random.chance(0.4)) gain *= Complex(random.phase());
     const size_t cell = part.cells.begin - margin_ + i;
     const Complex sum = gain * echo.sum[i];
@@ -93,14 +93,14 @@ void MixtureMaker::add(const Echo& echo, double snr_db, Random& random, Part& pa
   }
 }
 
-void MixtureMaker::make(double made_up_share, Random& random, Mixture& mixture) const {
+void MixtureMaker::make(double outlier_share, Random& random, Mixture& mixture) const {
   const double choice = random.uniform();
   mixture.parts.resize(choice < 0.25 ? 1 : (choice < 0.8 ? 2 : 3));
   std::vector<Echo> echoes;
   std::vector<double> starts;
   for (Part& part : mixture.parts) {
-    part.label = random.chance(made_up_share) ? echoes_.size() : draw_label(random);
-    echoes.push_back(part.label == echoes_.size() ? made_up(random) : draw(part.label, random));
+    part.label = random.chance(outlier_share) ? echoes_.size() : draw_label(random);
+    echoes.push_back(part.label == echoes_.size() ? synthetic_outlier(random) : draw(part.label, random));
     const auto length = static_cast<double>(echoes.back().sum.size() - 2 * margin_);
     if (starts.empty()) {
       part.bearing = 0;

@@ -12,7 +12,7 @@ namespace hrrp {
 class MixtureMaker {
  public:
   struct Part {
-    size_t label = 0;  ///< The number of classes, for a made-up unknown.
+    size_t label = 0;  ///< The number of classes, for a synthetic outlier.
     CellRun cells;
     double bearing = 0;
     std::vector<float> powers;  ///< What it alone adds to each cell of the scene.
@@ -28,7 +28,7 @@ class MixtureMaker {
                const TargetScale& scale);
 
   /// One to three targets, abreast or in line, at levels that say nothing of their classes.
-  void make(double made_up_share, Random& random, Mixture& mixture) const;
+  void make(double outlier_share, Random& random, Mixture& mixture) const;
 
  private:
   // A target's cells, with a margin, moved to bearing 0 and scaled to an SNR of 0 dB.
@@ -41,7 +41,7 @@ class MixtureMaker {
 
   size_t draw_label(Random& random) const { return present_[random.below(present_.size())]; }
   const Echo& draw(size_t label, Random& random) const { return echoes_[label][random.below(echoes_[label].size())]; }
-  Echo made_up(Random& random) const;
+  Echo synthetic_outlier(Random& random) const;
   void add(const Echo& echo, double snr_db, Random& random, Part& part, Scene& scene, std::span<float> noise) const;
 
   TargetScale scale_;

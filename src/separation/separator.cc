@@ -17,7 +17,7 @@ float level(float power, float peak) { return std::clamp(1 + std::log(power / pe
 
 }  // namespace
 
-nn::Extent Separator::picture_extent(const TargetScale& scale) {
+nn::Extent Separator::input_extent(const TargetScale& scale) {
   return {std::max<size_t>((7 * scale.longest / 4 + 7) / 8 * 8, 16), kChannels};
 }
 
@@ -40,28 +40,28 @@ size_t Separator::start(const Scene& scene, const TargetScale& scale) {
   return runs_.size();
 }
 
-// Far above the training targets' SNR, sidelobes and faint scatterers appear that no mixture had. So a loud block is
+// Far above the training targets' SNR, sidelobes and faint scatterers appear that no mixture had. So a loud segment is
 // turned down, as if the noise were higher.
-void Separator::take_block(CellRun run) {
+void Separator::take_segment(CellRun run) {
   const size_t margin = longest_gap(*scale_) / 2;
   const size_t first = standing_[run.begin];
-  block_ = {first - std::min(margin, first), std::min(standing_[run.end - 1] + 1 + margin, given_->cells())};
-  const float peak = kernels::finite_maximum(std::span(given_->powers).subspan(block_.begin, block_.size()));
+  segment_ = {first - std::min(margin, first), std::min(standing_[run.end - 1] + 1 + margin, given_->cells())};
+  const float peak = kernels::finite_maximum(std::span(given_->powers).subspan(segment_.begin, segment_.size()));
   gain_ = std::min(1.0F, static_cast<float>(3 * std::clamp(scale_->usual_peak, 500.0, 5000.0)) / peak);
-  block_cells_.clear();
-  for (size_t cell = block_.begin; cell < block_.end; ++cell) {
+  segment_cells_.clear();
+  for (size_t cell = segment_.begin; cell < segment_.end; ++cell) {
     scene_.sum[cell] = std::sqrt(gain_) * given_->sum[cell];
     scene_.offset[cell] = std::sqrt(gain_) * given_->offset[cell];
     scene_.powers[cell] = gain_ * given_->powers[cell];
-    if (scene_.powers[cell] > kStandingPower) block_cells_.push_back(cell);
+    if (scene_.powers[cell] > kStandingPower) segment_cells_.push_back(cell);
   }
 }
 
-void Separator::open(size_t block) {
-  take_block(runs_[block]);
-  guesses_ = search_.run(scene_, block_cells_, *scale_);
+void Separator::open(size_t segment) {
+  take_segment(runs_[segment]);
+  guesses_ = search_.run(scene_, segment_cells_, *scale_);
   for (size_t abreast = 1; abreast <= kMostAbreast; ++abreast) {
-    unmixer_.run(scene_, block_, std::span(guess(abreast).bearings).first(abreast), *scale_, powers_[abreast - 1]);
+    unmixer_.run(scene_, segment_, std::span(guess(abreast).bearings).first(abreast), *scale_, powers_[abreast - 1]);
   }
 }
 
@@ -72,7 +72,7 @@ double Separator::narrowest_gap(size_t abreast) const {
 }
 
 std::span<const float> Separator::powers(const Candidate& candidate) const {
-  return powers_[candidate.abreast - 1][candidate.index].subspan(candidate.cells.begin - block_.begin,
+  return powers_[candidate.abreast - 1][candidate.index].subspan(candidate.cells.begin - segment_.begin,
                                                                  candidate.cells.size());
 }
 
@@ -85,10 +85,10 @@ double Separator::centre(const Candidate& candidate) const {
   double total = 0;
   double moment = 0;
   for (size_t cell = candidate.cells.begin; cell < candidate.cells.end; ++cell) {
-    const float own = all[candidate.index][cell - block_.begin];
+    const float own = all[candidate.index][cell - segment_.begin];
     if (own <= kStandingPower) continue;
     float shared = 0;
-    for (size_t target = 0; target < all.rows(); ++target) shared += all[target][cell - block_.begin];
+    for (size_t target = 0; target < all.rows(); ++target) shared += all[target][cell - segment_.begin];
     const double weight = std::sqrt(std::sqrt(own)) * square(own / shared);
     total += weight;
     moment += weight * static_cast<double>(cell);
@@ -96,22 +96,22 @@ double Separator::centre(const Candidate& candidate) const {
   return moment / total;
 }
 
-void Separator::draw(const Candidate& candidate, std::span<float> picture) const {
+void Separator::draw(const Candidate& candidate, std::span<float> input) const {
   const Matrix& all = powers_[candidate.abreast - 1];
   const float peak = kernels::finite_maximum(powers(candidate));
-  const size_t length = picture.size() / kChannels;
+  const size_t length = input.size() / kChannels;
   const auto place = static_cast<float>(bearing(candidate));
   const auto reach = static_cast<float>(4 * scale_->step);
   const size_t middle = round_to_size(centre(candidate));
-  std::ranges::fill(picture, 0.0F);
+  std::ranges::fill(input, 0.0F);
   for (size_t i = 0; i < length; ++i) {
     if (middle + i < candidate.cells.begin + length / 2 || middle + i >= candidate.cells.end + length / 2) continue;
     const size_t cell = middle + i - length / 2;
     float others = 0;
     for (size_t target = 0; target < all.rows(); ++target)
-      others += target == candidate.index ? 0 : all[target][cell - block_.begin];
-    const std::span<float> values = picture.subspan(i * kChannels, kChannels);
-    values[0] = level(all[candidate.index][cell - block_.begin], peak);
+      others += target == candidate.index ? 0 : all[target][cell - segment_.begin];
+    const std::span<float> values = input.subspan(i * kChannels, kChannels);
+    values[0] = level(all[candidate.index][cell - segment_.begin], peak);
     values[1] = others > 0 ? level(others, peak) : 0;
     if (scene_.powers[cell] < 4) continue;
     const Complex ratio = scene_.ratio(cell);

@@ -51,20 +51,20 @@ void Unmixer::iterate(std::span<const double> bearings, double offset_noise, dou
   }
 }
 
-void Unmixer::run(const Scene& scene, CellRun block, std::span<const double> bearings, const TargetScale& scale,
+void Unmixer::run(const Scene& scene, CellRun segment, std::span<const double> bearings, const TargetScale& scale,
                   Matrix& powers) {
-  const size_t cells = block.size();
+  const size_t cells = segment.size();
   powers.resize(bearings.size(), cells);
   if (bearings.size() == 1) {
-    std::copy_n(&scene.powers[block.begin], cells, powers.data());
+    std::copy_n(&scene.powers[segment.begin], cells, powers.data());
     return;
   }
   products_.resize(3 * cells);
   variances_.resize(bearings.size() * cells);
   updated_.resize(variances_.size());
   for (size_t i = 0; i < cells; ++i) {
-    const std::complex<double> sum = scene.sum[block.begin + i];
-    const std::complex<double> offset = scene.offset[block.begin + i];
+    const std::complex<double> sum = scene.sum[segment.begin + i];
+    const std::complex<double> offset = scene.offset[segment.begin + i];
     products_[i] = square(sum.real()) + square(sum.imag());
     products_[cells + i] = sum.real() * offset.real() + sum.imag() * offset.imag();
     products_[2 * cells + i] = square(offset.real()) + square(offset.imag());
