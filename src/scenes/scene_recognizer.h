@@ -1,12 +1,14 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "archive/bundle.h"
 #include "calibration/calibration.h"
+#include "core/monitor.h"
 #include "core/scratch.h"
 #include "hrrp/summary.h"
 #include "separation/scene.h"
@@ -47,6 +49,10 @@ class SceneRecognizer {
   virtual std::span<const FoundTarget> find(const Scene& scene, AnyScratch& scratch) const = 0;
   /// Whether recorded angles cannot stand in for the complex channels.
   virtual bool needs_phase() const { return false; }
+  /// Scores for a threshold, from mixtures of labelled recordings of single targets. None if it makes no mixtures.
+  virtual std::optional<Calibration> calibrate_on_mixtures(const Dataset& /*singles*/, Monitor& /*monitor*/) const {
+    return std::nullopt;
+  }
 
   virtual size_t memory_bytes() const = 0;
   virtual std::string_view reference_contents() const = 0;

@@ -4,6 +4,7 @@
 #include "core/statistics.h"
 #include "core/text.h"
 #include "kernels/vector.h"
+#include "scenes/unmixing_training.h"
 
 namespace hrrp {
 namespace {
@@ -118,6 +119,10 @@ std::vector<std::string> UnmixingRecognizer::describe(const Summary& summary, do
                                                       scale_.phase_error * 180 / std::numbers::pi)),
           fmt::format("The network was trained for {} on {} of the recordings.",
                       counted(summary.count("epochs"), "epoch"), counted(summary.count("mixtures"), "mixture"))};
+}
+
+std::optional<Calibration> UnmixingRecognizer::calibrate_on_mixtures(const Dataset& singles, Monitor& monitor) const {
+  return hrrp::calibrate_on_mixtures(*this, singles, monitor);
 }
 
 std::span<const FoundTarget> UnmixingRecognizer::find(const Scene& scene, AnyScratch& scratch) const {

@@ -50,6 +50,7 @@ class UnmixingRecognizer final : public SceneRecognizer {
 
   std::span<const FoundTarget> find(const Scene& scene, AnyScratch& scratch) const override;
   bool needs_phase() const override { return !scale_.angle_only; }
+  std::optional<Calibration> calibrate_on_mixtures(const Dataset& singles, Monitor& monitor) const override;
   size_t memory_bytes() const override { return network_.memory_bytes() + counter_.weight_count() * sizeof(float); }
   std::string_view reference_contents() const override { return ""; }
   std::vector<std::string> describe(const Summary& summary, double cell_m) const override;
