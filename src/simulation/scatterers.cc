@@ -32,7 +32,7 @@ Receiver::Receiver(const Radar& radar)
       window_(radar.windows ? hamming_window(radar.cells) : std::vector<float>(radar.cells, 1)) {}
 
 // The sweep is the sum of a z^f. With f = 16 p + q that is a matrix product of (a z^16p) and (z^q), done in reals.
-std::vector<Complex> Receiver::echo(std::span<const Return> returns) const {
+std::vector<Complex> Receiver::sweep(std::span<const Return> returns) const {
   constexpr size_t kFine = 16;
   const size_t coarse_steps = chunk_count(radar_.cells, kFine);
   Matrix coarse(coarse_steps, 2 * returns.size());
@@ -50,10 +50,10 @@ std::vector<Complex> Receiver::echo(std::span<const Return> returns) const {
         returns[i].amplitude * std::polar(1.0, radians_per_hz * (radar_.carrier_hz - radar_.bandwidth_hz / 2));
     for (size_t p = 0; p < coarse_steps; ++p, term *= power) as_complex(coarse[p])[i] = Complex(term);
   }
-  Matrix sweep(coarse_steps, 2 * kFine, 0);
-  if (!returns.empty()) kernels::multiply(coarse, fine, sweep);
-  const std::span<const Complex> samples = as_complex(sweep.values()).first(radar_.cells);
-  return compress({samples.begin(), samples.end()});
+  Matrix product(coarse_steps, 2 * kFine, 0);
+  if (!returns.empty()) kernels::multiply(coarse, fine, product);
+  const std::span<const Complex> samples = as_complex(product.values()).first(radar_.cells);
+  return {samples.begin(), samples.end()};
 }
 
 std::vector<Complex> Receiver::noise(Random& random) const {

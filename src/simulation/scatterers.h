@@ -6,7 +6,8 @@
 
 #include "core/matrix.h"
 #include "core/random.h"
-#include "signal/decoder.h"
+#include "signal/fourier.h"
+#include "signal/geometry.h"
 
 // The point-scatterer model that every simulator uses. Speckle and glint come from the coherent sum.
 
@@ -56,7 +57,9 @@ class Receiver {
  public:
   explicit Receiver(const Radar& radar);
 
-  std::vector<Complex> echo(std::span<const Return> returns) const;
+  /// Before compression: the sum of a exp(-4 pi j f r / c) at each frequency f.
+  std::vector<Complex> sweep(std::span<const Return> returns) const;
+  std::vector<Complex> echo(std::span<const Return> returns) const { return compress(sweep(returns)); }
   /// Receiver noise of power 1 a cell, which has passed the same window.
   std::vector<Complex> noise(Random& random) const;
 

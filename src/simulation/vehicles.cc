@@ -53,7 +53,8 @@ class Director {
         fleet_(options.boats ? kHarbour : kRoad),
         site_(fleet_.site),
         random_(options.seed) {
-    site_.clutter_power = options.clutter_db ? std::pow(10, *options.clutter_db / 10) : 0;
+    if (options.clutter_db)
+      site_.clutter = {std::pow(10, *options.clutter_db / 10), options.clutter_fall_db, options.clutter_spread_db};
     site_.phase_error = radians(options.phase_error_deg);
   }
 
@@ -82,25 +83,14 @@ class Director {
   size_t known() { return random_.below(2); }
   size_t stranger() { return 2 + random_.below(fleet_.types.size() - 2); }
 
-  // Within 30 degrees of head on, or of tail on.
-  PlacedVehicle draw(size_t type, double snr_db) {
-    return {
-        &fleet_.types[type], {.azimuth = radians(random_.uniform(-30, 30) + (random_.chance(0.5) ? 180 : 0))}, snr_db};
-  }
-
   Scene line_up(std::vector<size_t> types, const Spacing& spacing) {
     random_.shuffle(types);
     const double across = random_.uniform(spacing.fewest_lanes, spacing.most_lanes) * fleet_.lane_m;
     Scene scene;
     for (const size_t type : types) {
-      PlacedVehicle next = draw(type, spacing.snr_db + random_.uniform(0, 6));
-      if (!scene.empty()) {
-        const PlacedVehicle& last = scene.back();
-        const double step =
-            (last.length_m() + next.length_m()) / 2 - spacing.overlap * std::min(last.length_m(), next.length_m());
-        next.pose.range_m = last.pose.range_m + step * (spacing.overlap >= 1 ? random_.uniform(-1, 1) : random_.sign());
-        next.pose.cross_range_m = last.pose.cross_range_m + across;
-      }
+      const double snr_db = spacing.snr_db + random_.uniform(0, 6);
+      PlacedVehicle next{&fleet_.types[type], {.azimuth = draw_azimuth(random_)}, snr_db};
+      if (!scene.empty()) place_beside(scene.back(), spacing.overlap, across, random_, next);
       scene.push_back(next);
     }
     const auto [nearest, farthest] =
@@ -194,6 +184,10 @@ class Director {
 void VehicleOptions::validate() const {
   require(train_rows >= 20 && scenes >= 1, "--train-rows is at least 20, and --scenes at least 1");
   require(std::abs(clutter_db.value_or(0)) <= 100, "--clutter-db is within 100 of 0");
+  require(std::abs(clutter_fall_db) <= 100, "--clutter-fall-db is within 100 of 0");
+  require(clutter_spread_db >= 0 && clutter_spread_db <= 20, "--clutter-spread-db is from 0 to 20");
+  require(clutter_db || (clutter_fall_db == 0 && clutter_spread_db == 0),
+          "--clutter-fall-db and --clutter-spread-db need --clutter-db");
   require(std::abs(phase_error_deg) <= 180, "--phase-error-deg is within 180 of 0");
   require_memory((static_cast<double>(train_rows) + 18 * static_cast<double>(scenes)) * 2200 * sizeof(float));
 }

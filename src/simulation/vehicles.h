@@ -11,6 +11,8 @@ struct VehicleOptions {
   size_t train_rows = 9000;
   size_t scenes = 200;               ///< For each setting of a sweep.
   std::optional<double> clutter_db;  ///< The ground's power a cell, over the noise.
+  double clutter_fall_db = 0;        ///< How far it falls from the first cell to the last.
+  double clutter_spread_db = 0;      ///< The deviation of its level from cell to cell, which makes it spiky.
   double phase_error_deg = 0;        ///< Of the difference channel against the sum.
   std::uint64_t seed = 0;
 
