@@ -123,17 +123,35 @@ double KernelMachine::decision(std::span<const float> kernel_values) const {
   return kernels::dot(kernel_values, coefficients_[0]) - offsets_[0];
 }
 
-size_t KernelMachine::classify(std::span<const float> kernel_values, std::vector<size_t>& votes) const {
+double KernelMachine::pair_decision(std::span<const float> kernel_values, size_t i, size_t j) const {
   const auto part = [&](size_t own, size_t row) {
     const size_t begin = own == 0 ? 0 : class_ends_[own - 1];
     return kernels::dot(kernel_values.subspan(begin, class_ends_[own] - begin), coefficients_[row].subspan(begin));
   };
+  const size_t pairs_before = i * class_ends_.size() - i * (i + 1) / 2;
+  return part(i, j - 1) + part(j, i) - offsets_[pairs_before + j - i - 1];
+}
+
+size_t KernelMachine::classify(std::span<const float> kernel_values, std::vector<size_t>& votes) const {
   votes.assign(class_ends_.size(), 0);
-  size_t pair = 0;
   for (size_t i = 0; i < votes.size(); ++i) {
-    for (size_t j = i + 1; j < votes.size(); ++j) ++votes[part(i, j - 1) + part(j, i) > offsets_[pair++] ? i : j];
+    for (size_t j = i + 1; j < votes.size(); ++j) ++votes[pair_decision(kernel_values, i, j) > 0 ? i : j];
   }
   return argmax(votes);
+}
+
+void KernelMachine::decision_values(std::span<const float> kernel_values, std::span<float> classes) const {
+  for (size_t i = 0; i < classes.size(); ++i) {
+    double votes = 0;
+    double sum = 0;
+    for (size_t j = 0; j < classes.size(); ++j) {
+      if (j == i) continue;
+      const double decision = pair_decision(kernel_values, std::min(i, j), std::max(i, j));
+      votes += (decision > 0) == (i < j) ? 1 : 0;
+      sum += i < j ? decision : -decision;
+    }
+    classes[i] = static_cast<float>(votes + sum / (3 * (std::abs(sum) + 1)));
+  }
 }
 
 }  // namespace hrrp

@@ -25,11 +25,16 @@ class KernelMachine {
   /// These take one row of `kernels`. The first is for a one-class machine, and is positive inside the class.
   double decision(std::span<const float> kernel_values) const;
   size_t classify(std::span<const float> kernel_values, std::vector<size_t>& votes) const;
+  /// As scikit-learn's: each class's votes, plus s / (3 (|s| + 1)) for the sum s of its pairwise decisions, which
+  /// breaks ties and cannot outweigh a vote.
+  void decision_values(std::span<const float> kernel_values, std::span<float> classes) const;
 
  private:
   struct Problem;
   explicit KernelMachine(const Problem& problem);
   void prepare();
+  /// Positive for class i, of two classes i < j.
+  double pair_decision(std::span<const float> kernel_values, size_t i, size_t j) const;
 
   double gamma_;
   Matrix vectors_;               // One a column, class by class.

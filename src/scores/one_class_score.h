@@ -21,4 +21,21 @@ class OneClassScore final : public Score {
   KernelMachine machine_;
 };
 
+/// The same with a machine for each class, and minus the largest of their decisions. One machine encloses the space
+/// between the classes too, which is where a network puts the features of unknown profiles.
+class PerClassScore final : public Score {
+ public:
+  explicit PerClassScore(const ScoreFitting& fitting);
+  PerClassScore(const BundleReader& bundle, const ScoreSizes& sizes);
+
+  void assess(const Activations& batch, std::span<Assessment> results, Scratch& scratch) const override;
+  std::string_view reference_contents() const override { return "features"; }
+  size_t memory_bytes() const override;
+  void save(const BundleWriter& bundle) const override;
+
+ private:
+  std::vector<KernelMachine> machines_;
+  std::vector<double> rows_;  // That each was fitted to. libsvm's decisions grow in proportion.
+};
+
 }  // namespace hrrp

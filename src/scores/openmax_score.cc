@@ -11,6 +11,10 @@
 namespace hrrp {
 namespace {
 
+// OpenMax's tail is 20 of about a thousand rows a class. In a much larger class 20 rows are only its freaks, and the
+// tail would take in the profiles between the classes too. So it keeps that share.
+size_t tail_size(size_t rows) { return std::min(rows, std::max<size_t>(20, rows / 50)); }
+
 void lift_to_zero(std::span<const float> logits, std::span<float> result) {
   kernels::scale(logits, 1, result, -std::ranges::min(logits));
 }
@@ -33,7 +37,6 @@ double openmax_log_odds(std::span<float> logits, std::span<const double> outlier
 }
 
 OpenMaxScore::OpenMaxScore(const ScoreFitting& fitting) : means_(fitting.classes, fitting.classes) {
-  constexpr size_t kFarthest = 20;
   for (size_t c = 0; std::vector<size_t> & rows : rows_by_code(fitting.labels, fitting.classes)) {
     std::erase_if(rows, [&](size_t row) { return argmax(fitting.rows.class_scores[row]) != c; });
     Matrix logits = gather(fitting.rows.class_scores, rows);
@@ -43,7 +46,7 @@ OpenMaxScore::OpenMaxScore(const ScoreFitting& fitting) : means_(fitting.classes
     for (size_t row = 0; row < rows.size(); ++row)
       distances[row] = std::sqrt(kernels::squared_distance(logits[row], means_[c]));
     std::ranges::sort(distances, std::greater());
-    const std::optional<Weibull> tail = Weibull::fit(std::span(distances).first(std::min(kFarthest, rows.size())));
+    const std::optional<Weibull> tail = Weibull::fit(std::span(distances).first(tail_size(rows.size())));
     if (!tail)
       fail("OpenMax needs three rightly classified rows that differ, and the class \"{}\" has too few",
            fitting.class_name(c));

@@ -9,9 +9,9 @@ namespace hrrp {
 /// its class's `outlierness` of itself, and all that is lost makes the unknown logit. `logits` are overwritten.
 double openmax_log_odds(std::span<float> logits, std::span<const double> outlierness);
 
-/// Bendale and Boult's OpenMax. A class's outlierness is a Weibull, fitted to the 20 largest distances of its rightly
-/// classified training logits from their mean. Shrinking a negative logit would raise it, so each row's smallest
-/// logit is subtracted first.
+/// Bendale and Boult's OpenMax. A class's outlierness is a Weibull, fitted to the largest distances of its rightly
+/// classified training logits from their mean: 2% of them, and at least 20. Shrinking a negative logit would raise it,
+/// so each row's smallest logit is subtracted first.
 class OpenMaxScore final : public Score {
  public:
   explicit OpenMaxScore(const ScoreFitting& fitting);

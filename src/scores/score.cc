@@ -54,6 +54,7 @@ constexpr std::array kScores{
     entry<OpenMaxScore>("openmax"),
     entry<EvmScore>("evm", {Needs::features}),
     entry<OneClassScore>("ocsvm", {Needs::features}),
+    entry<PerClassScore>("ocsvm-per-class", {Needs::features}),
     entry<ReconstructionScore, false>("ae", {Needs::profiles}),
     entry<ReconstructionScore, true>("aae", {Needs::profiles}),
     entry<DeepKnnScore>("knn", {.needs = Needs::features, .has_index = true, .takes_k = true}),

@@ -32,9 +32,9 @@ TEST(Trial, SplitsByRecordingAndDrawsTheUnknownsAnew) {
 
 TEST(Run, ReportsALineThatFailsAndKeepsTheRest) {
   const Trial trial(peaked_profiles({2, 60}, {32}, 1), peaked_profiles({20, 20, 20}, {32}, 2), {}, 0, silent_monitor());
-  const Run ran =
-      Run::perform(units_for({"openmax", "ocsvm"}, false)[0], trial, {.epochs = 40}, false, silent_monitor());
-  const Run run = Run::from_bytes(ran.to_bytes());
+  const auto ran =
+      hrrp::Run::perform(units_for({"openmax", "ocsvm"}, false)[0], trial, {.epochs = 40}, false, silent_monitor());
+  const auto run = hrrp::Run::from_bytes(ran.to_bytes());
   ASSERT_EQ(run.results.size(), 2);
   EXPECT_EQ(run.results[0].metrics.auroc, ran.results[0].metrics.auroc);
   EXPECT_THAT(run.results[1].error, HasSubstr("the class \"a\""));

@@ -1,6 +1,7 @@
 #include "calibration/calibration.h"
 #include "profiles/profile_matcher.h"
 #include "scores/boundary_score.h"
+#include "scores/kernel_machine.h"
 #include "scores/openmax_score.h"
 #include "signal/preprocessing.h"
 #include "support/profiles.h"
@@ -59,6 +60,46 @@ TEST(OpenMax, GivesTheWorkedNumberWhateverIsAddedToTheLogits) {
     std::vector<float> logits{4 + offset, 1 + offset, -2 + offset};
     EXPECT_NEAR(1 / (1 + std::exp(-openmax_log_odds(logits, std::array{0.5, 1.0, 1.0}))), 0.861780, 1e-6);
   }
+}
+
+// Rows of two classes at (size, 0) and (0, size), with a spread of 1.
+std::pair<Matrix, std::vector<size_t>> two_clusters(size_t rows, float size) {
+  Random random(1);
+  std::pair result{normal_matrix(rows, 2, random), std::vector<size_t>(rows)};
+  for (size_t row = 0; row < rows; ++row) result.first[row][result.second[row] = row % 2] += size;
+  return result;
+}
+
+TEST(OpenMax, IsNotBlindedByAFewFreaksOfALargeClass) {
+  auto [logits, labels] = two_clusters(20'000, 10);
+  for (size_t row = 0; row < 40; ++row) logits[row][row % 2] += 20 + static_cast<float>(row) / 10;
+  const ScoreFitting fitting{.rows = {{}, logits, logits}, .labels = labels, .classes = 2};
+  const Matrix stranger = matrix_of({{22, 0}});
+  EXPECT_GT(score_of("openmax", fitting, {{}, stranger, stranger}), 0);
+}
+
+TEST(OneClassScores, OnlyAMachineForEachClassRejectsWhatLiesBetweenThem) {
+  const auto [features, labels] = two_clusters(400, 5);
+  const ScoreFitting fitting{.rows = {.features = features}, .labels = labels, .classes = 2};
+  const auto of = [&](const char* name, float x, float y) {
+    return score_of(name, fitting, {.features = matrix_of({{x, y}})});
+  };
+  // The first point is 3.5 spreads from both classes, and the second only 2.5 from one.
+  EXPECT_LT(of("ocsvm", 2.5, 2.5), of("ocsvm", 7.5, 0));
+  EXPECT_GT(of("ocsvm-per-class", 2.5, 2.5), of("ocsvm-per-class", 7.5, 0));
+  EXPECT_GT(of("ocsvm-per-class", 2.5, 2.5), 0);
+  EXPECT_LT(of("ocsvm-per-class", 5, 0), 0);
+  EXPECT_LT(of("ocsvm-per-class", 0, 5), 0);
+}
+
+TEST(KernelMachine, GivesTheDecisionValuesOfScikitLearn) {
+  // SVC(C=10, gamma=0.5).fit([[0], [1], [3]], [0, 1, 2]).decision_function([[0.8]])
+  const KernelMachine machine = KernelMachine::classifier(matrix_of({{0}, {1}, {3}}), all_rows(3), 3, 10, 0.5);
+  Matrix kernels;
+  machine.kernels(matrix_of({{0.8F}}), kernels);
+  std::array<float, 3> values{};
+  machine.decision_values(kernels[0], values);
+  EXPECT_THAT(values, testing::Pointwise(testing::FloatNear(1e-3F), std::array{0.99957F, 2.20879F, -0.20873F}));
 }
 
 TEST(LogitScores, FollowTheirFormulasWithoutRoundingToOne) {
