@@ -15,7 +15,18 @@ inline constexpr std::size_t kMaxNesting = 16;
 /// Deflate cannot shrink data by more than a factor of 1,032.
 inline constexpr double kMaxCompression = 1100;
 
-/// Refuses a size above the machine's memory or the limit set on this process.
+/// What a control group, and so a container, allows a process. Infinite where it sets no limit.
+struct ContainerLimits {
+  double memory_bytes;
+  double cores;
+
+  /// From proc/self/cgroup and sys/fs/cgroup under `root`, of version 1 or 2.
+  static ContainerLimits read(const char* root);
+  /// Of this process, read once.
+  static const ContainerLimits& own();
+};
+
+/// Refuses a size above the machine's memory, its container's, or the limit set on this process.
 void require_memory(double bytes);
 
 }  // namespace hrrp
