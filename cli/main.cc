@@ -11,8 +11,10 @@ namespace {
 int run(const hrrp::cli::Invocation& invocation) {
   hrrp::cli::Terminal terminal(invocation.quiet);
   try {
-    hrrp::with_threads(invocation.threads,
-                       [&] { invocation.run({terminal, [&](std::string_view text) { terminal.print(text); }}); });
+    hrrp::with_threads(invocation.threads, [&] {
+      invocation.run(
+          {terminal, [&](std::string_view text) { terminal.print(text); }, invocation.force, invocation.command});
+    });
     return 0;
   } catch (const hrrp::Cancelled&) {
     terminal.say("stopped", "no unfinished file is left");

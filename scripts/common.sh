@@ -4,7 +4,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 export PYTHONDONTWRITEBYTECODE=1
 
 build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libeigen3-dev libfast-float-dev libfmt-dev libhdf5-dev
-  libhwy-dev libmatio-dev libpcre2-dev libsvm-dev libtbb-dev libtomlplusplus-dev libzip-dev nlohmann-json3-dev)
+  libhwy-dev libmatio-dev libpcre2-dev libsvm-dev libtbb-dev libtomlplusplus-dev libzip-dev nlohmann-json3-dev
+  zlib1g-dev)
 test_packages=(libgmock-dev libgtest-dev librapidcheck-dev)
 test_requirements=(h5py hdf5storage numpy pandas pytest scikit-rf scipy)
 

@@ -6,6 +6,7 @@ find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
+find_package(ZLIB REQUIRED)
 pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 # conda-forge's matio.pc asks for an hdf5.pc that is not there.
@@ -39,8 +40,18 @@ add_folders(hrrp_toolkit reading formats simulation experiment report commands)
 target_link_libraries(
   hrrp_toolkit
   PUBLIC hrrp_recognition
-  PRIVATE FastFloat::fast_float HDF5::HDF5 nlohmann_json::nlohmann_json PkgConfig::pcre2 ${MATIO_LIBRARY})
+  PRIVATE FastFloat::fast_float HDF5::HDF5 nlohmann_json::nlohmann_json PkgConfig::pcre2 ZLIB::ZLIB ${MATIO_LIBRARY})
 target_include_directories(hrrp_toolkit SYSTEM PRIVATE ${MATIO_INCLUDE_DIR})
+
+# A hash of the sources and the compiler, so that `compare` reuses no result of another build.
+file(GLOB_RECURSE all_sources CONFIGURE_DEPENDS *.cc *.h ${PROJECT_SOURCE_DIR}/include/*.h)
+add_custom_command(
+  OUTPUT build_id.cc
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DCOMPILER=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
+          -P ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake
+  DEPENDS ${all_sources} ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake
+  VERBATIM)
+target_sources(hrrp_toolkit PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_id.cc)
 
 # The installed library, with only the interface of include/hrrp.
 file(GLOB api_sources CONFIGURE_DEPENDS api/*.cc)

@@ -1,5 +1,6 @@
 #include "bridge.h"
 
+#include "commands/option_list.h"
 #include "reading/writing.h"
 
 namespace hrrp::python {
@@ -16,7 +17,8 @@ bool try_copy(nb::handle object, Array& array) {
 
 Array from_python(nb::handle object) {
   Array array;
-  if (try_copy<float>(object, array) || try_copy<double>(object, array) || try_copy<Complex>(object, array))
+  if (try_copy<float>(object, array) || try_copy<double>(object, array) || try_copy<Complex>(object, array) ||
+      try_copy<std::int64_t>(object, array))
     return array;
   auto [texts, shape] = nb::cast<std::pair<std::vector<std::string>, Shape>>(object);
   return {std::move(shape), std::move(texts)};
@@ -43,13 +45,6 @@ Source source_in_memory(const std::string& name, const nb::dict& arrays) {
   return {name, [archive] { return std::make_unique<LentArchive>(archive); }};
 }
 
-template <class Value>
-std::optional<Value> parsed(const nb::dict& options, const char* name, Value (*parse)(std::string_view)) {
-  std::optional<std::string> text;
-  take(options, name, text);
-  return text ? std::optional(parse(*text)) : std::nullopt;
-}
-
 }  // namespace
 
 nb::object to_python(Array array) {
@@ -70,11 +65,6 @@ nb::dict to_python(const Dataset& data) {
   return arrays;
 }
 
-Encoding encoding_from(const nb::dict& options) {
-  return {parsed(options, "scale", parse_scale).value_or(Scale::linear),
-          parsed(options, "domain", parse_domain).value_or(Domain::range), parsed(options, "gate", parse_gate)};
-}
-
 commands::DataFiles data_files(const nb::list& sources, const nb::dict& options) {
   commands::DataFiles files;
   for (const nb::handle source : sources) {
@@ -84,22 +74,7 @@ commands::DataFiles data_files(const nb::list& sources, const nb::dict& options)
       files.paths.push_back(nb::cast<Path>(source));
     }
   }
-  ReadOptions& read = files.options;
-  take(options, "profiles", read.profiles);
-  take(options, "labels", read.labels);
-  take(options, "label_pattern", read.label_pattern);
-  take(options, "groups", read.groups);
-  take(options, "axes", read.axes);
-  take(options, "channels", read.channels);
-  take(options, "where", read.where);
-  take(options, "known", files.classes.known);
-  take(options, "unknown", files.classes.unknown);
-  take(options, "cell_m", read.cell_m);
-  take(options, "range_m", read.range_m);
-  take(options, "slope", read.slope);
-  read.scale = parsed(options, "scale", parse_scale);
-  read.domain = parsed(options, "domain", parse_domain);
-  read.gate = parsed(options, "gate", parse_gate);
+  set_options(options, options_of(files));
   return files;
 }
 
@@ -116,12 +91,12 @@ void Listener::progress(std::string_view task, size_t done, size_t total) {
 
 void Listener::note(std::string_view text) {
   const nb::gil_scoped_acquire held;
-  target_.attr("note")(std::string(text));
+  target_.attr("note")(in_python_terms(text));
 }
 
 void Listener::warn(std::string_view text) {
   const nb::gil_scoped_acquire held;
-  target_.attr("warn")(std::string(text));
+  target_.attr("warn")(in_python_terms(text));
 }
 
 }  // namespace hrrp::python

@@ -13,6 +13,7 @@
 
 #include "commands/command.h"
 #include "core/parallel.h"
+#include "options.h"
 
 // Between Python's objects and the library's.
 
@@ -51,7 +52,6 @@ nb::dict to_python(const Dataset& data);
 
 /// Each of `sources` is a path, or a pair of a name and a dictionary of arrays.
 commands::DataFiles data_files(const nb::list& sources, const nb::dict& options);
-Encoding encoding_from(const nb::dict& options);
 
 /// Sets `target` unless the option is absent or None.
 template <class T>

@@ -1,7 +1,7 @@
 #include "bridge.h"
-#include "commands/commands.h"
 #include "core/error.h"
 #include "formats/registry.h"
+#include "simulation/option_list.h"
 
 namespace hrrp::python {
 namespace {
@@ -12,31 +12,21 @@ nb::dict to_python(const simulation::Splits& splits) {
   return result;
 }
 
-void bind_simulators(nb::module_& module) {
-  module.def("simulate_aircraft", [](const nb::dict& given, nb::handle listener) {
-    simulation::AircraftOptions options;
-    take(given, "train_rows", options.train_rows);
-    take(given, "test_rows", options.test_rows);
-    take(given, "cells", options.cells);
-    take(given, "carrier_hz", options.carrier_hz);
-    take(given, "bandwidth_hz", options.bandwidth_hz);
-    take(given, "window", options.windows);
-    take(given, "lowest_snr_db", options.lowest_snr_db);
-    take(given, "highest_snr_db", options.highest_snr_db);
-    take(given, "gate_slip_m", options.gate_slip_m);
-    take(given, "lookalikes", options.lookalikes);
-    take(given, "seed", options.seed);
-    return to_python(run_released(listener, [&](Monitor& monitor) { return simulate_aircraft(options, monitor); }));
-  });
-  module.def("simulate_vehicles", [](const nb::dict& given, nb::handle listener) {
-    simulation::VehicleOptions options;
-    take(given, "train_rows", options.train_rows);
-    take(given, "scenes", options.scenes);
-    take(given, "boats", options.boats);
-    take(given, "clutter_db", options.clutter_db);
-    take(given, "phase_error_deg", options.phase_error_deg);
-    take(given, "seed", options.seed);
-    return to_python(run_released(listener, [&](Monitor& monitor) { return simulate_vehicles(options, monitor); }));
+nb::dict to_python(std::vector<simulation::FrameFile> files) {
+  nb::dict result;
+  for (simulation::FrameFile& file : files) {
+    nb::dict arrays;
+    for (auto& [name, array] : file.arrays) arrays[name.c_str()] = python::to_python(std::move(array));
+    result[file.name.c_str()] = arrays;
+  }
+  return result;
+}
+
+template <class Result, class SimulatorOptions>
+void bind_simulator(nb::module_& module, const char* name, Result (*simulate)(const SimulatorOptions&, Monitor&)) {
+  module.def(name, [simulate](const nb::dict& given, nb::handle listener) {
+    const auto options = options_from<SimulatorOptions>(given);
+    return to_python(run_released(listener, [&](Monitor& monitor) { return simulate(options, monitor); }));
   });
 }
 
@@ -56,7 +46,9 @@ void bind_data(nb::module_& module) {
     }
     return arrays;
   });
-  bind_simulators(module);
+  bind_simulator(module, "simulate_aircraft", simulation::simulate_aircraft);
+  bind_simulator(module, "simulate_vehicles", simulation::simulate_vehicles);
+  bind_simulator(module, "simulate_fmcw", simulation::simulate_fmcw);
 }
 
 }  // namespace hrrp::python

@@ -1,10 +1,13 @@
 #include "bridge.h"
 #include "core/error.h"
 #include "data/decoding.h"
+#include "decision/option_list.h"
 #include "decision/predictor.h"
 #include "decision/session.h"
 #include "experiment/scene_outcomes.h"
 #include "model/model_file.h"
+#include "predictions.h"
+#include "reading/option_list.h"
 #include "recipes/options.h"
 #include "report/data_report.h"
 #include "training/recalibration.h"
@@ -23,19 +26,6 @@ struct Held {
 
   explicit Held(TrainedModel trained) : model(std::make_shared<TrainedModel>(std::move(trained))) {}
 };
-
-Options train_options(const nb::dict& given) {
-  Options options;
-  take(given, "recipe", options.recipe);
-  take(given, "reject_rate", options.reject_rate);
-  take(given, "epochs", options.epochs);
-  take(given, "loss", options.loss);
-  take(given, "scorer", options.score);
-  take(given, "k", options.k);
-  take(given, "max_bank", options.max_bank);
-  take(given, "seed", options.seed);
-  return options;
-}
 
 template <class T>
 BasicView<const T> rows_of(const Profiles<T>& profiles) {
@@ -70,56 +60,43 @@ Dataset dataset_of(const Profiles<T>& profiles, const Decoder& decoder, const Na
   return data;
 }
 
-// One array, since making each costs a microsecond. Python names its columns.
-nb::object table_of(std::span<const RowPrediction> predictions) {
-  constexpr size_t kColumns = 9;
-  Buffer<double> values;
-  values.reserve(predictions.size() * kColumns);
-  for (const RowPrediction& found : predictions) {
-    values.insert(values.end(),
-                  {static_cast<double>(found.verdict), static_cast<double>(found.nearest), found.score, found.p_value,
-                   found.snr_db, static_cast<double>(found.row),
-                   found.is_scored() ? static_cast<double>(found.target) : -1, found.range_m, found.cross_range_m});
-  }
-  return to_numpy(std::move(values), {predictions.size(), kColumns});
-}
-
+// Nothing where the general way is needed, which also gives an error its text.
 template <class T>
-nb::object predict_few(Held& held, const Profiles<T>& profiles) {
+std::optional<Predictions> predict_few(Held& held, const Profiles<T>& profiles) {
   if (!held.session) held.session = std::make_shared<Session>(*held.model, DecisionOptions());
-  if (profiles.shape(1) != 1 && profiles.shape(1) != held.model->format.stored.channels) return nb::none();
-  std::vector<RowPrediction> predictions;
+  if (profiles.shape(1) != 1 && profiles.shape(1) != held.model->format.stored.channels) return std::nullopt;
+  Predictions found{.classes = held.model->classes.size()};
   for (size_t row = 0; row < profiles.shape(0); ++row) {
-    // The general way gives an error its text.
-    if (!predictions.emplace_back(held.session->predict(rows_of(profiles)[row])).is_scored()) return nb::none();
+    if (!found.lines.emplace_back(held.session->predict(rows_of(profiles)[row])).is_scored()) return std::nullopt;
   }
-  return table_of(predictions);
+  return found;
 }
 
 template <class T>
-nb::object predict(const Held& held, const Profiles<T>& profiles, const std::optional<Codes>& recordings, size_t dwell,
-                   std::optional<double> reject_rate, double cell_m, nb::handle listener) {
-  const Decoder decoder = decoder_for(*held.model, profiles, cell_m);
-  return table_of(run_released(listener, [&](Monitor& monitor) {
-    return Predictor(*held.model, {reject_rate, dwell})
-        .predict(rows_of(profiles), decoder, recordings ? span_of(*recordings) : std::span<const size_t>(), monitor);
-  }));
+Predictions predict(const Held& held, const Profiles<T>& profiles, const std::optional<Codes>& recordings,
+                    const nb::dict& given, nb::handle listener) {
+  const auto decision = options_from<DecisionOptions>(given);
+  const Decoder decoder = decoder_for(*held.model, profiles, options_from<ReadOptions>(given).cell_m.value_or(0));
+  const std::span<const size_t> codes = recordings ? span_of(*recordings) : std::span<const size_t>();
+  return run_released(listener, [&](Monitor& monitor) {
+    return Predictions{Predictor(*held.model, decision).predict(rows_of(profiles), decoder, codes, monitor),
+                       held.model->classes.size()};
+  });
 }
 
 template <class T>
 void bind_for(nb::class_<Held>& model) {
   model.def("predict_few", predict_few<T>, nb::arg().noconvert())
-      .def("predict", predict<T>, nb::arg().noconvert(), nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg(),
-           nb::arg())
+      .def("predict", predict<T>, nb::arg().noconvert(), nb::arg().none(), nb::arg(), nb::arg())
       .def_static(
           "train",
           [](const Profiles<T>& profiles, const Named& labels, const Named& groups, const nb::dict& given,
              nb::handle listener) {
-            const Options options = train_options(given);
-            const Encoding encoding = encoding_from(given);
-            double cell_m = 0;
-            take(given, "cell_m", cell_m);
-            const Decoder decoder(encoding, {profiles.shape(2), profiles.shape(1)}, std::is_same_v<T, Complex>, cell_m);
+            const auto options = options_from<Options>(given);
+            const auto read = options_from<ReadOptions>(given);
+            const Encoding encoding{read.scale.value_or(Scale::linear), read.domain.value_or(Domain::range), read.gate};
+            const Decoder decoder(encoding, {profiles.shape(2), profiles.shape(1)}, std::is_same_v<T, Complex>,
+                                  read.cell_m.value_or(0));
             return run_released(listener, [&](Monitor& monitor) {
               return Held(train(dataset_of(profiles, decoder, labels, groups), options, monitor));
             });
@@ -150,7 +127,7 @@ void bind_for(nb::class_<Held>& model) {
 void bind_scenes(nb::class_<Held>& model) {
   model.def_static("train_on_scenes", [](const nb::list& sources, const nb::dict& given, nb::handle listener) {
     const commands::DataFiles files = data_files(sources, given);
-    const Options options = train_options(given);
+    const auto options = options_from<Options>(given);
     return run_released(listener, [&](Monitor& monitor) {
       Dataset data = files.read_labelled(monitor);
       require_scene_geometry(data);
@@ -160,18 +137,35 @@ void bind_scenes(nb::class_<Held>& model) {
   });
   model.def("separate", [](const Held& held, const nb::list& sources, const nb::dict& given, nb::handle listener) {
     const commands::DataFiles files = data_files(sources, given).for_model(*held.model);
-    DecisionOptions decision;
-    take(given, "reject_rate", decision.reject_rate);
-    const auto [predictions, rate] = run_released(listener, [&](Monitor& monitor) {
+    const auto decision = options_from<DecisionOptions>(given);
+    return run_released(listener, [&](Monitor& monitor) {
       const Dataset data = files.open(monitor)->read_all();
       std::vector<RowPrediction> found = Predictor(*held.model, decision).predict(data, monitor);
       const double share = data.has_true_targets || data.labels.any()
                                ? SceneOutcomes(held.model->classes, data, found).tally().rate()
                                : NAN;
-      return std::pair(std::move(found), share);
+      return std::pair(Predictions{std::move(found), held.model->classes.size()}, share);
     });
-    return std::pair(table_of(predictions), rate);
   });
+  model.def("calibrated_on_scenes",
+            [](const Held& held, const nb::list& sources, const nb::dict& given, nb::handle listener) {
+              const commands::DataFiles files = data_files(sources, given).for_model(*held.model);
+              return run_released(listener, [&](Monitor& monitor) {
+                return Held(recalibrate(*held.model, files.open(monitor)->read_all(), {}, monitor));
+              });
+            });
+}
+
+// The parameters of an estimator that would train this model again.
+nb::dict settings_of(const TrainedModel& model) {
+  Options options = model.options;
+  options.reject_rate = model.reject_rate;
+  const Encoding& encoding = model.format.encoding;
+  ReadOptions read{.scale = encoding.scale, .domain = encoding.domain};
+  if (model.format.grid.cell_m > 0) read.cell_m = model.format.grid.cell_m;
+  nb::dict settings = values_of(joined({options_of(options), options_of(read)}));
+  if (encoding.gate) settings["gate"] = std::pair(encoding.gate->begin, encoding.gate->end);
+  return settings;
 }
 
 }  // namespace
@@ -197,20 +191,9 @@ void bind_models(nb::module_& module) {
            })
       .def("describe", [](const Held& held) { return report::describe_model(*held.model).text(); })
       .def_prop_ro("classes", [](const Held& held) { return held.model->classes; })
-      .def_prop_ro("options", [](const Held& held) { return command_line_of(held.model->options); })
       .def_prop_ro("width", [](const Held& held) { return held.model->format.stored.size(); })
       .def_prop_ro("separates_targets", [](const Held& held) { return held.model->separates_targets(); })
-      .def_prop_ro("settings", [](const Held& held) {
-        const auto& [encoding, stored, grid, geometry] = held.model->format;
-        nb::dict settings;
-        settings["recipe"] = held.model->options.recipe;
-        settings["reject_rate"] = held.model->reject_rate;
-        settings["scale"] = std::string(name_of(encoding.scale));
-        settings["domain"] = std::string(name_of(encoding.domain));
-        if (encoding.gate) settings["gate"] = std::pair(encoding.gate->begin, encoding.gate->end);
-        if (grid.cell_m > 0) settings["cell_m"] = grid.cell_m;
-        return settings;
-      });
+      .def_prop_ro("settings", [](const Held& held) { return settings_of(*held.model); });
   bind_for<float>(model);
   bind_for<Complex>(model);
   bind_scenes(model);

@@ -19,6 +19,8 @@ def as_numbers(values: ArrayLike, name: str) -> Array:
     array = np.asarray(values)
     if array.dtype.kind not in "biufcO" or np.ma.isMaskedArray(values):
         raise ValueError(f"{name} must be a plain array of numbers, and is {type(values).__name__} of {array.dtype}")
+    if array.dtype.kind == "O" and hasattr(values, "to_numpy"):  # pandas' own missing value is no number.
+        array = values.to_numpy(na_value=np.nan)
     return np.asarray(array, np.complex64 if array.dtype.kind == "c" else np.float32, order="C")
 
 
@@ -39,18 +41,31 @@ def as_features(values: ArrayLike, name: str) -> Array:
     return array
 
 
+def is_missing(value: Any) -> bool:
+    """None, or a value that does not equal itself: NaN, NaT and pandas' NA."""
+    same = value == value
+    return value is None or not (isinstance(same, (bool, np.bool_)) and same)
+
+
 def name_of(value: Any) -> str:
     """The text by which the core knows a label; empty for a missing one."""
-    return "" if value is None else _core.canonical_name(value.decode() if isinstance(value, bytes) else str(value))
+    return "" if is_missing(value) else _core.canonical_name(value.decode() if isinstance(value, bytes) else str(value))
+
+
+def as_labels(values: ArrayLike, name: str) -> Array:
+    array = np.asarray(values)
+    if array.dtype.kind == "U" and isinstance(values, (list, tuple)) and any(map(is_missing, values)):
+        array = np.array(values, dtype=object)  # NumPy would spell NaN as the class "nan".
+    if array.ndim != 1 and array.shape[1:] != (1,):
+        raise ValueError(f"{name} must have one value for each row, and its shape is {array.shape}")
+    return array.ravel()
 
 
 def encode(values: ArrayLike, name: str) -> tuple[Array, Array]:
     """The distinct values, and each row's place among them."""
-    array = np.asarray(values)
-    if array.ndim != 1 and array.shape[1:] != (1,):
-        raise ValueError(f"{name} must have one value for each row, and its shape is {array.shape}")
-    array = array.ravel()
-    _, first, codes = np.unique(array.astype(str) if array.dtype.kind == "O" else array, True, True)
+    array = as_labels(values, name)
+    keys = np.array([name_of(value) for value in array]) if array.dtype.kind == "O" else array
+    _, first, codes = np.unique(keys, True, True)
     return array[first], codes.astype(np.uintp)
 
 
@@ -84,11 +99,3 @@ def with_rejections(classes: Array, unknown_label: Any) -> Array:
         classes = classes.astype(np.int64)
     rejections = np.array([unknown, invalid if is_text else unknown])
     return np.concatenate([classes, rejections.astype(np.result_type(classes, unknown)) if not is_text else rejections])
-
-
-def rows_to_labels(table: Array, labels: Array) -> Array:
-    """The label of each line of the core's table, whose verdicts are 0 known, 1 unknown and 2 or more neither."""
-    if len(table) == 1 and table[0, 0] == 0:  # The way below would take as long as the prediction.
-        place = int(table[0, 1])
-        return labels[place : place + 1].copy()
-    return labels[np.where(table[:, 0] == 0, table[:, 1], len(labels) - 3 + np.minimum(table[:, 0], 2)).astype(np.intp)]

@@ -6,22 +6,20 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 
 from hrrp import _core
-from hrrp._arrays import classes_like, encode, with_rejections
+from hrrp._arrays import classes_like, encode, is_missing, with_rejections
+from hrrp._estimator import Estimator
 from hrrp._listener import Listener
 from hrrp.data import Path
 
 DEFAULT_REJECT_RATE = 0.05
 
 
-class ModelEstimator(BaseEstimator):
+class ModelEstimator(Estimator):
     reject_rate: float
-    threads: int | None
     progress: bool | None
-    unknown_label: Any
 
     def save(self, path: Path) -> None:
         """Writes the model file, which the command line and C++ read too."""
@@ -41,8 +39,11 @@ class ModelEstimator(BaseEstimator):
 
     def _check_labels(self, labels: ArrayLike | None) -> None:
         """A class that is also the unknown label should fail before the training, not after."""
-        if labels is not None and np.size(labels) > 0:
-            with_rejections(encode(labels, "y")[0], self.unknown_label)
+        if labels is not None:
+            distinct, _ = encode(labels, "y")
+            classes = distinct[[not is_missing(value) for value in distinct]]
+            if len(classes) > 0:
+                with_rejections(classes, self.unknown_label)
 
     def _fitted(self) -> _core.Model:
         try:

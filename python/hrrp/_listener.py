@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 import sys
 import warnings
 from typing import Any
@@ -16,7 +17,7 @@ class Listener:
     def __init__(self, threads: int | None = None, progress: bool | None = None) -> None:
         if threads is not None and threads < 1:
             raise ValueError(f"threads is at least 1, or None for all cores, and not {threads}")
-        self.threads = threads or 0
+        self.threads = threads or _inherited_limit()
         self._shows = progress
         self._bar: Any = None
 
@@ -49,3 +50,9 @@ class Listener:
         if self._bar is not None:
             self._bar.close()
         self._bar = None
+
+
+def _inherited_limit() -> int:
+    """joblib shares the cores among its worker processes through OMP_NUM_THREADS. 0 is no limit."""
+    limit = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0]
+    return int(limit) if limit.isdecimal() else 0

@@ -12,14 +12,10 @@ from numpy.typing import ArrayLike
 from hrrp import _core
 from hrrp._arrays import Array, as_numbers, name_of
 from hrrp._listener import Listener
+from hrrp._options import checked, documents
 
 Path = str | os.PathLike[str]
 Source = Path | Mapping[str, ArrayLike]
-
-_READ_OPTIONS = {
-    *("profiles", "labels", "label_pattern", "groups", "axes", "channels"),
-    *("where", "known", "unknown", "scale", "domain", "gate", "cell_m", "range_m", "slope"),
-}
 
 
 class Data(dict[str, Array]):
@@ -31,12 +27,9 @@ class Data(dict[str, Array]):
         return self[name]
 
 
+@documents("read")
 def read(path: Source | Sequence[Source], **options: Any) -> Data:
-    """Reads files or folders as one data set, with profiles along range: amplitudes, or complex where they were.
-
-    The options are the command line's: profiles, labels, label_pattern, groups, axes, channels, where, known,
-    unknown, scale, domain, gate, cell_m, range_m and slope.
-    """
+    """Reads files or folders as one data set, with profiles along range: amplitudes, or complex where they were."""
     with Listener() as listener:
         return from_core(_core.read(to_sources(path), read_options(options), listener))
 
@@ -64,9 +57,7 @@ def to_sources(given: Source | Sequence[Source]) -> list[Any]:
 
 
 def read_options(options: Mapping[str, Any]) -> dict[str, Any]:
-    if unknown := options.keys() - _READ_OPTIONS:
-        raise TypeError(f"there is no option {min(unknown)}; there are {', '.join(sorted(_READ_OPTIONS))}")
-    return core_options(options)
+    return checked(options, "read")
 
 
 def core_options(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -85,5 +76,8 @@ def _to_core(name: str, values: ArrayLike) -> Any:
     array = np.asarray(values)
     if array.dtype.kind in "OSU":
         return [name_of(value) for value in array.flat], array.shape
+    if array.dtype.kind in "iu":  # Large whole numbers would fall together as floats.
+        fits = array.size == 0 or array.max() <= np.iinfo(np.int64).max
+        return np.asarray(array, np.int64, order="C") if fits else _to_core(name, array.astype(str))
     needs_double = array.dtype.kind != "c" and array.dtype != np.float32
     return np.asarray(array, np.float64, order="C") if needs_double else as_numbers(array, name)

@@ -6,19 +6,17 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from hrrp import _core
 from hrrp._arrays import Array, as_features, with_rejections
+from hrrp._estimator import Estimator, asked_by_ensemble
 from hrrp._listener import Listener
 
 
-class _FeatureDetector(ClassifierMixin, BaseEstimator):
-    threads: int | None
-    unknown_label: Any
-
+class _FeatureDetector(ClassifierMixin, Estimator):
     def unknown_score(self, X: ArrayLike) -> Array:
         """Larger is more unknown; a row over `threshold_` is rejected."""
         return self._assess(X)[0]
@@ -26,7 +24,10 @@ class _FeatureDetector(ClassifierMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> Array:
         """The class of each row, or `unknown_label`: by default "unknown" for text, and -1 for numbers."""
         scores, nearest = self._assess(X)
-        labels: Array = self._labels[np.where(scores > self.threshold_, len(self.classes_), nearest)]
+        rejected = scores > self.threshold_
+        if rejected.any() and not asked_by_ensemble(self._labels):
+            nearest[rejected] = len(self.classes_)
+        labels: Array = self._labels[nearest]
         return labels
 
     def _fit(self, X: ArrayLike, y: ArrayLike, options: dict[str, Any]) -> None:
@@ -54,10 +55,7 @@ class BoundaryDetector(_FeatureDetector):
     """
 
     def __init__(self, k: int = 5, phi: float = 0.05, *, unknown_label: Any = None, threads: int | None = None) -> None:
-        self.k = k
-        self.phi = phi
-        self.unknown_label = unknown_label
-        self.threads = threads
+        self._keep_parameters(locals())
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> BoundaryDetector:
         self._fit(X, y, self.get_params())
@@ -76,11 +74,7 @@ class ScoreDetector(_FeatureDetector):
         unknown_label: Any = None,
         threads: int | None = None,
     ) -> None:
-        self.scorer = scorer
-        self.k = k
-        self.phi = phi
-        self.unknown_label = unknown_label
-        self.threads = threads
+        self._keep_parameters(locals())
 
     def fit(
         self, X: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None, bias: ArrayLike | None = None

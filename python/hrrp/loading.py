@@ -2,23 +2,16 @@
 
 from __future__ import annotations
 
-import re
-
 from hrrp import _core
 from hrrp.data import Path
 from hrrp.multi_target import MultiTargetRecognizer
 from hrrp.recognizer import Recognizer
-
-_PARAMETERS = {"seed": "seed", "epochs": "epochs", "loss": "loss", "score": "scorer", "k": "k", "max-bank": "max_bank"}
 
 
 def load(path: Path) -> Recognizer | MultiTargetRecognizer:
     """Reads a model from `save` or from `hrrp train`. Classes that are all whole numbers come back as numbers."""
     model = _core.Model.load(path)
     settings = model.settings
-    for option, value in re.findall(r"--(\S+) (\S+)", model.options):
-        if option in _PARAMETERS:
-            settings[_PARAMETERS[option]] = int(value) if value.isdecimal() else value
     estimator: Recognizer | MultiTargetRecognizer = Recognizer()
     if model.separates_targets:
         estimator = MultiTargetRecognizer()

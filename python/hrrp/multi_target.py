@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hrrp import _core
-from hrrp._arrays import Array, rows_to_labels
+from hrrp._arrays import Array
 from hrrp._fitted import DEFAULT_REJECT_RATE, ModelEstimator
 from hrrp.data import Source, to_sources
 
@@ -21,6 +21,7 @@ class MultiTargetRecognizer(ModelEstimator):
 
     X is a path, a mapping with the standard names (sum and diff, or X and angle), or a complex array of
     rows x 2 x cells that holds the sum and the difference. `cell_m`, `range_m` and `slope` supply what X lacks.
+    The other parameters are the options of `hrrp train`.
     """
 
     def __init__(
@@ -31,22 +32,16 @@ class MultiTargetRecognizer(ModelEstimator):
         seed: int = 0,
         threads: int | None = None,
         *,
+        k: int | None = None,
+        domain: str | None = None,
+        gate: tuple[int, int] | None = None,
         cell_m: float | None = None,
         range_m: float | None = None,
         slope: float | None = None,
         unknown_label: Any = None,
         progress: bool | None = None,
     ) -> None:
-        self.recipe = recipe
-        self.reject_rate = reject_rate
-        self.epochs = epochs
-        self.seed = seed
-        self.threads = threads
-        self.cell_m = cell_m
-        self.range_m = range_m
-        self.slope = slope
-        self.unknown_label = unknown_label
-        self.progress = progress
+        self._keep_parameters(locals())
 
     def fit(self, X: Scenes, y: ArrayLike | None = None, groups: ArrayLike | None = None) -> MultiTargetRecognizer:
         """`y` and `groups` may also be in X."""
@@ -56,24 +51,24 @@ class MultiTargetRecognizer(ModelEstimator):
             self._adopt(_core.Model.train_on_scenes(_sources(X, y, groups), self._options(), listener), labels)
         return self
 
+    def calibrate(
+        self, X: Scenes, y: ArrayLike | None = None, groups: ArrayLike | None = None
+    ) -> MultiTargetRecognizer:
+        """Resets the threshold from new scenes of the known classes. Labelled single targets are mixed first."""
+        with self._listener() as listener:
+            self._model = self._fitted().calibrated_on_scenes(_sources(X, y, groups), self.get_params(), listener)
+        return self
+
     def predict(self, X: Scenes) -> np.recarray[Any, Any]:
         """A record for each target: row, target, label, nearest, score, p_value, range_m, cross_range_m, snr_db.
 
         A scene that is empty or invalid has none.
         """
-        table, _ = self._separate(X)
-        table = table[table[:, 0] <= 1]
-        columns = {
-            "row": table[:, 5].astype(np.int64),
-            "target": table[:, 6].astype(np.int64),
-            "label": rows_to_labels(table, self._labels),
-            "nearest": self._labels[table[:, 1].astype(np.intp)],
-            "score": table[:, 2],
-            "p_value": table[:, 3],
-            "range_m": table[:, 7],
-            "cross_range_m": table[:, 8],
-            "snr_db": table[:, 4],
-        }
+        found, _ = self._separate(X)
+        names = ("row", "target", "label", "nearest", "score", "p_value", "range_m", "cross_range_m", "snr_db")
+        is_target = found.nearest < len(self.classes_)
+        columns = {name: getattr(found, name)[is_target] for name in names}
+        columns |= {name: self._labels[columns[name]] for name in ("label", "nearest")}
         return np.rec.fromarrays(list(columns.values()), dtype=[(name, part.dtype) for name, part in columns.items()])
 
     def score(self, X: Scenes, y: ArrayLike | None = None) -> float:
@@ -83,7 +78,7 @@ class MultiTargetRecognizer(ModelEstimator):
             raise ValueError("the scenes have no true targets (target_row, target_label, target_box) or labels")
         return rate
 
-    def _separate(self, X: Scenes, y: ArrayLike | None = None) -> tuple[Array, float]:
+    def _separate(self, X: Scenes, y: ArrayLike | None = None) -> tuple[_core.Predictions, float]:
         model = self._fitted()
         options = self.get_params() | {
             "reject_rate": None if self.reject_rate == self._model_rate else self.reject_rate

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
+from sklearn.utils.validation import validate_data
 
 from hrrp import _core
-from hrrp._arrays import Array, as_profiles, encode, named, rows_to_labels
+from hrrp._arrays import Array, as_labels, as_profiles, encode, name_of, named
+from hrrp._estimator import asked_by_ensemble
 from hrrp._fitted import DEFAULT_REJECT_RATE, ModelEstimator
-from hrrp.data import core_options
 
-_FEW_ROWS = 8
+_FEW_ROWS = 8  # Up to here, a call is too short to be worth other threads.
+_DECISION_OPTIONS = ("groups", "cell_m", *_core.options("decision"))
 
 
 class Decisions(NamedTuple):
@@ -34,6 +36,10 @@ class Recognizer(ClassifierMixin, ModelEstimator):
     --score. `progress` shows bars, by default in a terminal or a notebook.
     """
 
+    # For scikit-learn's metadata routing. The groups that a search gives to `fit` do not reach `score` unasked.
+    __metadata_request__predict: ClassVar[dict[str, Any]] = dict.fromkeys(_DECISION_OPTIONS)
+    __metadata_request__score: ClassVar[dict[str, Any]] = dict.fromkeys(_DECISION_OPTIONS) | {"groups": False}
+
     def __init__(
         self,
         recipe: str = "auto",
@@ -53,21 +59,7 @@ class Recognizer(ClassifierMixin, ModelEstimator):
         unknown_label: Any = None,
         progress: bool | None = None,
     ) -> None:
-        self.recipe = recipe
-        self.reject_rate = reject_rate
-        self.epochs = epochs
-        self.seed = seed
-        self.threads = threads
-        self.loss = loss
-        self.scorer = scorer
-        self.k = k
-        self.max_bank = max_bank
-        self.scale = scale
-        self.domain = domain
-        self.gate = gate
-        self.cell_m = cell_m
-        self.unknown_label = unknown_label
-        self.progress = progress
+        self._keep_parameters(locals())
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Recognizer:
         """`groups` names the recording of each row."""
@@ -75,12 +67,13 @@ class Recognizer(ClassifierMixin, ModelEstimator):
         self._check_labels(y)
         labels, recordings = named(y, "y", len(profiles)), named(groups, "groups", len(profiles))
         with self._listener() as listener:
-            self._adopt(_core.Model.train(profiles, labels, recordings, core_options(self._options()), listener), y)
+            self._adopt(_core.Model.train(profiles, labels, recordings, self._options(), listener), y)
+        self._check_column_names(X, reset=True)
         return self
 
     def calibrate(self, X: ArrayLike, y: ArrayLike | None = None, groups: ArrayLike | None = None) -> Recognizer:
         """Resets the threshold from new profiles of the known classes. Without `y`, all are taken as known."""
-        profiles = as_profiles(X)
+        profiles = self._profiles(X)
         labels, recordings = named(y, "y", len(profiles)), named(groups, "groups", len(profiles))
         with self._listener() as listener:
             self._model = self._fitted().calibrated(profiles, labels, recordings, listener)
@@ -88,56 +81,69 @@ class Recognizer(ClassifierMixin, ModelEstimator):
 
     def predict(self, X: ArrayLike, **options: Any) -> Array:
         """The label of each row. The options are those of `decide`."""
-        return rows_to_labels(self._table(X, **options), self._labels)
+        found = self._predictions(X, options)
+        if not found.all_known and asked_by_ensemble(self._labels):
+            if np.isnan(found.score).any():
+                raise ValueError("X has a row that is all zero or not finite, and an ensemble has no label for that")
+            return self._labels[found.nearest]
+        return self._labels[found.label]
 
     def unknown_score(self, X: ArrayLike, **options: Any) -> Array:
         """Larger is more unknown. The options are those of `decide`."""
-        return self._table(X, **options)[:, 2].copy()
+        return self._predictions(X, options).score
 
-    def decide(
-        self,
-        X: ArrayLike,
-        *,
-        dwell: int = 1,
-        groups: ArrayLike | None = None,
-        reject_rate: float | None = None,
-        cell_m: float | None = None,
-    ) -> Decisions:
+    def decide(self, X: ArrayLike, **options: Any) -> Decisions:
         """All that is found for each row.
 
         With a `dwell`, that many of a recording's latest rows decide together; without `groups`, X is one recording.
         `reject_rate` replaces the model's. `cell_m` says that X has another cell size, and has it resampled.
         """
-        table = self._table(X, dwell=dwell, groups=groups, reject_rate=reject_rate, cell_m=cell_m)
-        labels = rows_to_labels(table, self._labels)
-        table[table[:, 0] == 1, 0] = 0
-        return Decisions(labels, rows_to_labels(table, self._labels), *table[:, 2:5].T.copy())
+        found = self._predictions(X, options)
+        return Decisions(
+            self._labels[found.label], self._labels[found.nearest], found.score, found.p_value, found.snr_db
+        )
 
     def embed(self, X: ArrayLike) -> Array:
         """The network's 128 features for each row; NaN for an invalid one."""
-        return self._fitted().embed(as_profiles(X), self._listener())
+        return self._fitted().embed(self._profiles(X), self._listener())
 
-    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-        """The share of right labels, where the right label for a class not trained on is unknown."""
-        predicted, truth = self.predict(X), np.asarray(y).ravel()
-        right = np.where(np.isin(truth, self.classes_), predicted == truth, predicted == self._labels[-2])
-        return float(np.average(right, weights=None if sample_weight is None else np.asarray(sample_weight, float)))
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None, **options: Any) -> float:
+        """The share of right labels, where the right label for a class not trained on is unknown.
 
-    def _table(
-        self,
-        X: ArrayLike,
-        dwell: int = 1,
-        groups: ArrayLike | None = None,
-        reject_rate: float | None = None,
-        cell_m: float | None = None,
-    ) -> Array:
-        model, profiles = self._fitted(), as_profiles(X)
-        is_plain = dwell == 1 and reject_rate is None and cell_m is None and self.reject_rate == self._model_rate
-        if is_plain and len(profiles) <= _FEW_ROWS and (table := model.predict_few(profiles)) is not None:
-            return table
+        Rows with no label are left out. The options are those of `decide`.
+        """
+        predicted = self._predictions(X, options).label
+        if (rows := len(as_labels(y, "y"))) != len(predicted):
+            raise ValueError(f"X has {len(predicted)} rows, and y has {rows}")
+        distinct, codes = encode(y, "y")
+        names = [name_of(value) for value in distinct]
+        places = {name_of(label): place for place, label in enumerate(self._labels[:-2])}
+        truth = np.array([places.get(name, len(places)) for name in names])[codes]
+        weights = np.array([name != "" for name in names], float)[codes]
+        if sample_weight is not None:
+            weights *= np.asarray(sample_weight, float)
+        if not weights.any():
+            raise ValueError("no row has both a label and a weight")
+        return float(np.average(predicted == truth, weights=weights))
+
+    def _check_column_names(self, X: ArrayLike, *, reset: bool) -> None:
+        """As scikit-learn does. The core checks the shape."""
+        validate_data(self, X, reset=reset, skip_check_array=True, ensure_2d=False)
+
+    def _profiles(self, X: ArrayLike) -> Array:
+        if hasattr(X, "columns") or hasattr(self, "feature_names_in_"):
+            self._check_column_names(X, reset=False)
+        return as_profiles(X)
+
+    def _predictions(self, X: ArrayLike, options: dict[str, Any]) -> _core.Predictions:
+        model, profiles = self._fitted(), self._profiles(X)
+        if options.get("reject_rate") is None and self.reject_rate != self._model_rate:
+            options = options | {"reject_rate": self.reject_rate}
+        if not options and len(profiles) <= _FEW_ROWS and (found := model.predict_few(profiles)) is not None:
+            return found
+        if strange := options.keys() - _DECISION_OPTIONS:
+            raise TypeError(f"there is no option {min(strange)}; there are {', '.join(_DECISION_OPTIONS)}")
+        groups = options.get("groups")
         recordings = None if groups is None else encode(groups, "groups")[1]
-        rate = self.reject_rate if reject_rate is None else reject_rate
         with self._listener() as listener:
-            return model.predict(
-                profiles, recordings, max(dwell, 0), None if is_plain else rate, cell_m or 0.0, listener
-            )
+            return model.predict(profiles, recordings, options | {"groups": None}, listener)

@@ -1,42 +1,34 @@
-"""The simulators of `hrrp simulate`. Each returns its data sets by name; None leaves an option at its default."""
+"""The simulators of `hrrp simulate`. Each takes that command's options, and returns its data sets by name."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 from hrrp import _core
 from hrrp._listener import Listener
+from hrrp._options import checked, documents
 from hrrp.data import Data, from_core
 
 
-def aircraft(
-    *,
-    train_rows: int | None = None,
-    test_rows: int | None = None,
-    cells: int | None = None,
-    carrier_hz: float | None = None,
-    bandwidth_hz: float | None = None,
-    window: bool = True,
-    snr_db: tuple[float, float] | None = None,
-    gate_slip_m: float | None = None,
-    lookalikes: bool = False,
-    seed: int = 0,
-) -> dict[str, Data]:
+@documents("aircraft")
+def aircraft(**options: Any) -> dict[str, Data]:
     """The sets "train", with three civil types, and "test", with ten more."""
-    options = dict(locals())
-    options["lowest_snr_db"], options["highest_snr_db"] = snr_db or (None, None)
-    with Listener() as listener:
-        return {name: from_core(arrays) for name, arrays in _core.simulate_aircraft(options, listener).items()}
+    return _run(_core.simulate_aircraft, checked(options, "aircraft"))
 
 
-def vehicles(
-    *,
-    train_rows: int | None = None,
-    scenes: int | None = None,
-    boats: bool = False,
-    clutter_db: float | None = None,
-    phase_error_deg: float = 0.0,
-    seed: int = 0,
-) -> dict[str, Data]:
+@documents("vehicles")
+def vehicles(**options: Any) -> dict[str, Data]:
     """Monopulse scenes: "train", and the tests "overlap", "snr", "layouts", "strangers" and "drive-past"."""
-    options = dict(locals())
+    return _run(_core.simulate_vehicles, checked(options, "vehicles"))
+
+
+@documents("fmcw")
+def fmcw(**options: Any) -> dict[str, Data]:
+    """Raw frames of a small FMCW radar in a room: "train", "overlap" and "background"."""
+    return _run(_core.simulate_fmcw, checked(options, "fmcw"))
+
+
+def _run(simulator: Callable[..., dict[str, dict[str, Any]]], options: dict[str, Any]) -> dict[str, Data]:
     with Listener() as listener:
-        return {name: from_core(arrays) for name, arrays in _core.simulate_vehicles(options, listener).items()}
+        return {name: from_core(arrays) for name, arrays in simulator(options, listener).items()}

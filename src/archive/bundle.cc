@@ -86,8 +86,10 @@ void BundleWriter::options(std::span<const Option> options) const {
     if (option.text().empty()) continue;
     Json& stored = contents_->manifest[pointer_to(prefix_, option.name)];
     std::visit(
-        [&](const auto* value) {
-          if constexpr (requires { value->has_value(); }) {
+        [&](const auto& value) {
+          if constexpr (requires { value.text(); }) {
+            stored = value.text();
+          } else if constexpr (requires { value->has_value(); }) {
             stored = value->value_or(0);
           } else {
             stored = *value;
@@ -170,8 +172,11 @@ void BundleReader::options(std::span<const Option> options) const {
   for (const Option& option : options) {
     if (!has(option.name)) continue;
     std::visit(
-        [&]<class T>(T* value) {
-          if constexpr (requires { value->has_value(); }) {
+        [&]<class Member>(const Member& value) {
+          using T = std::remove_pointer_t<Member>;
+          if constexpr (requires { value.text(); }) {
+            value.parse(value_at<std::string>(contents_->manifest, prefix_, option.name));
+          } else if constexpr (requires { value->has_value(); }) {
             *value = value_at<typename T::value_type>(contents_->manifest, prefix_, option.name);
           } else {
             *value = value_at<T>(contents_->manifest, prefix_, option.name);

@@ -66,10 +66,8 @@ Dataset DataFiles::read_as_one(Monitor& monitor) const {
 }
 
 void DataFiles::require_apart(const Path& output, const std::vector<Path>& others) const {
-  const OutputFile trial(output);
-  if (!std::filesystem::is_regular_file(output)) return;
   std::vector<Path> inputs = others;
-  if (paths != std::vector<Path>{"-"}) {
+  if (std::filesystem::is_regular_file(output) && paths != std::vector<Path>{"-"}) {
     for (const Source& source : find_sources(paths, silent_monitor())) inputs.push_back(source.path);
   }
   for (const Path& input : inputs) {
@@ -77,6 +75,7 @@ void DataFiles::require_apart(const Path& output, const std::vector<Path>& other
     require(!std::filesystem::equivalent(input, output, ignored), "{} is an input, and writing to it would destroy it",
             output.string());
   }
+  const OutputFile trial(output);
 }
 
 }  // namespace hrrp::commands

@@ -18,6 +18,8 @@ namespace hrrp::commands {
 struct Console {
   Monitor& monitor;
   std::function<void(std::string_view)> print;  ///< For results.
+  bool force = false;                           ///< Whether to replace or write what would be refused.
+  std::string command;                          ///< The command line that repeats this run, if it came from one.
 };
 
 /// Files of data, and how to read them.

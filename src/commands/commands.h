@@ -5,6 +5,7 @@
 #include "commands/command.h"
 #include "decision/decision.h"
 #include "recipes/options.h"
+#include "simulation/fmcw.h"
 #include "simulation/vehicles.h"
 
 namespace hrrp::commands {
@@ -19,6 +20,27 @@ struct Demo {
 
 /// Writes an .npz for each split.
 void write_splits(const simulation::Splits& splits, const Path& folder, const Console& console);
+
+struct SimulateAircraft {
+  simulation::AircraftOptions options;
+  Path folder;
+
+  void run(const Console& console) const;
+};
+
+struct SimulateVehicles {
+  simulation::VehicleOptions options;
+  Path folder;
+
+  void run(const Console& console) const;
+};
+
+struct SimulateFmcw {
+  simulation::FmcwOptions options;
+  Path folder;
+
+  void run(const Console& console) const;
+};
 
 struct Inspect {
   DataFiles data;  ///< Or one model.

@@ -11,7 +11,7 @@ struct Compare {
   DataFiles test;            ///< Its options are not used: it is read as `data` is.
   std::vector<Path> scores;  ///< Of the user's own methods.
   ComparisonOptions options;
-  Path folder;
+  Path folder = "hrrp-comparison";
 
   void run(const Console& console) const;
 

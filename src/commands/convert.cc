@@ -7,8 +7,8 @@
 namespace hrrp::commands {
 
 void Convert::run(const Console& console) const {
-  require_writable(output);
   data.require_apart(output);
+  require_writable(output);
   if (as_is) {
     require(data.paths.size() == 1, "--as-is copies one file");
     const std::vector<std::pair<std::string, Array>> variables = read_variables(data.paths[0], console.monitor);

@@ -12,7 +12,7 @@ namespace {
 
 TrainedModel train_on(const simulation::Splits& splits, const Path& folder, std::uint64_t seed,
                       const Console& console) {
-  write_splits(splits, folder, {console.monitor, [](std::string_view) {}});
+  write_splits(splits, folder, {console.monitor, [](std::string_view) {}, console.force});
   TrainedModel model = train(splits.front().second, {.seed = seed}, console.monitor);
   save_model(model, folder / "model.hrrp");
   return model;
@@ -50,6 +50,7 @@ void Demo::run(const Console& console) const {
                   report::percent(evaluation.metrics.known_rejected), outcomes.tally().rate())};
   both.append(first, "aircraft-");
   both.append(second, "vehicles-");
+  both.command = console.command;
   both.write(folder / "report.html");
   console.print(fmt::format("\nThe figures are in {0}. To go on:\n  hrrp predict {1} {2}\n",
                             (folder / "report.html").string(), (folder / "aircraft" / "model.hrrp").string(),

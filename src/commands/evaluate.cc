@@ -82,6 +82,7 @@ void Evaluate::run(const Console& console) const {
     console.print(json ? json_text(json_of(outcomes, breakdowns)) : document.text());
     if (!report.empty()) report::add_scene_figures(trained, test, outcomes, breakdowns, document);
   }
+  document.command = console.command;
   document.warnings = std::move(warnings);
   if (!report.empty()) document.write(report);
 }

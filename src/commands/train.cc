@@ -15,7 +15,8 @@ void Train::run(const Console& console) const {
   files.options.wants_angles = uses_angles(chosen);
   const TrainedModel model = train(files.read_labelled(console.monitor), chosen, console.monitor);
   save_model(model, output);
-  console.print(report::describe_model(model).text() + "\nWrote " + output.string() + ".\n");
+  if (!is_standard_output(output))
+    console.print(report::describe_model(model).text() + "\nWrote " + output.string() + ".\n");
 }
 
 }  // namespace hrrp::commands
