@@ -27,6 +27,11 @@ struct DataStatistics {
   std::optional<double> phase;
   /// For monopulse data, how far the loud cells of a usual scene spread across range, in metres; 0 if not known.
   double spread_m = 0;
+  /// The same within a single target: the lower quartile of the distances across range between nearby loud cells.
+  double glint_m = 0;
+  /// The usual slope, and the power of diff over that of sum in the loud cells. Both are 0 if not known.
+  double slope = 0;
+  double diff_gain = 0;
 };
 
 }  // namespace hrrp

@@ -9,19 +9,28 @@
 namespace hrrp {
 namespace {
 
-constexpr size_t kFeatures = 4;
+constexpr size_t kSegmentFeatures = 4;
+// The usual grid for standardised features.
+constexpr std::array kCosts{1.0, 10.0, 100.0};
+constexpr std::array kGammas{0.1, 0.3, 1.0, 3.0};
+// libsvm's time grows with the square of the rows, so the search and the last fit each take a sample.
+constexpr size_t kMostSearchRows = 3000;
+constexpr size_t kFewestSearchRowsInClass = 8;
+constexpr size_t kMostMachineRows = 20'000;
+// A rule that splits or loses more of its own training targets than one in ten will do worse on scenes.
+constexpr double kLeastWholeShare = 0.9;
 
 struct SegmentWork {
   Segmentation segmentation;
   TargetList targets;
-  Matrix features{1, kFeatures};
+  Matrix features{1, kSegmentFeatures};
   Matrix kernel_values;
   std::vector<size_t> votes;
 };
 
-void standardize(const std::array<float, kFeatures>& features, std::span<const double> means,
+void standardize(const std::array<float, kSegmentFeatures>& features, std::span<const double> means,
                  std::span<const double> scales, std::span<float> result) {
-  for (size_t i = 0; i < kFeatures; ++i) result[i] = static_cast<float>((features[i] - means[i]) * scales[i]);
+  for (size_t i = 0; i < kSegmentFeatures; ++i) result[i] = static_cast<float>((features[i] - means[i]) * scales[i]);
 }
 
 // Two folds: the first and the second half of each class. A class of one row is never held out.
@@ -47,7 +56,7 @@ double validated_accuracy(ConstView features, const Labels& labels, double cost,
 
 SegmentRecognizer::Classifier fit_classifier(const SingleTargets& singles, const Labels& labels, Monitor& monitor,
                                              Summary& summary) {
-  std::vector<std::array<float, kFeatures>> raw;
+  std::vector<std::array<float, kSegmentFeatures>> raw;
   for (const Scene& scene : singles.scenes) {
     std::vector<float> segment(scene.cells());
     for (const size_t cell : scene.strong) segment[cell] = scene.powers[cell];
@@ -55,19 +64,18 @@ SegmentRecognizer::Classifier fit_classifier(const SingleTargets& singles, const
   }
   std::vector<double> means;
   std::vector<double> scales;
-  for (size_t i = 0; i < kFeatures; ++i) {
+  for (size_t i = 0; i < kSegmentFeatures; ++i) {
     std::vector<float> column(raw.size());
     std::ranges::transform(raw, column.begin(), [i](const auto& features) { return features[i]; });
     means.push_back(mean(column));
     scales.push_back(standard_deviation(column) > 1e-9 * std::abs(means.back()) ? 1 / standard_deviation(column) : 0);
   }
-  Matrix features(raw.size(), kFeatures);
+  Matrix features(raw.size(), kSegmentFeatures);
   for (size_t row = 0; row < raw.size(); ++row) standardize(raw[row], means, scales, features[row]);
 
-  constexpr std::array kCosts{1.0, 10.0, 100.0};
-  constexpr std::array kGammas{0.1, 0.3, 1.0, 3.0};
   const size_t classes = labels.names().size();
-  const std::vector<size_t> sample = thinned_rows(labels, std::max<size_t>(3000, 8 * classes));
+  const std::vector<size_t> sample =
+      thinned_rows(labels, std::max(kMostSearchRows, kFewestSearchRowsInClass * classes));
   std::array<double, kCosts.size() * kGammas.size()> accuracies{};
   monitor.progress("training", 0, 2);
   parallel_for(accuracies.size(), [&](size_t i) {
@@ -78,8 +86,7 @@ SegmentRecognizer::Classifier fit_classifier(const SingleTargets& singles, const
   const double cost = kCosts[argmax(accuracies) / kGammas.size()];
   const double gamma = kGammas[argmax(accuracies) % kGammas.size()];
   summary.figures = {{"svm_cost", cost}, {"svm_gamma", gamma}, {"svm_accuracy", std::ranges::max(accuracies)}};
-  // libsvm's time grows with the square of the rows.
-  const std::vector<size_t> rows = thinned_rows(labels, 20'000);
+  const std::vector<size_t> rows = thinned_rows(labels, kMostMachineRows);
   KernelMachine machine =
       KernelMachine::classifier(gather(features, rows), gather(labels.codes(), rows), classes, cost, gamma);
   monitor.progress("training", 2, 2);
@@ -92,8 +99,8 @@ SegmentRecognizer::SegmentRecognizer(const BundleReader& bundle, size_t classes)
     : segmenter_(find_named(segmenters(), bundle.text("segmenter"), "segmenter")),
       rule_{bundle.number("radius"), bundle.count("min_points"), bundle.number("cross_spread"),
             bundle.count("count", 1)},
-      classifier_{bundle.numbers("means", kFeatures), bundle.numbers("scales", kFeatures),
-                  KernelMachine(bundle.section("machine"), kFeatures, classes)} {}
+      classifier_{bundle.numbers("means", kSegmentFeatures), bundle.numbers("scales", kSegmentFeatures),
+                  KernelMachine(bundle.section("machine"), kSegmentFeatures, classes)} {}
 
 void SegmentRecognizer::save(const BundleWriter& bundle) const {
   bundle.text("segmenter", segmenter_.name);
@@ -152,7 +159,8 @@ FittedSceneRecognizer fit_segment_recognizer(const Dataset& data, const Options&
     segmenter.segment(rule, singles.scenes[i], stores[i]);
     return stores[i].clusters.count() == 1;
   });
-  if (const double kept = share(static_cast<size_t>(whole), stores.size()); kept < 0.9 && !segmenter.takes_count) {
+  if (const double kept = share(static_cast<size_t>(whole), stores.size());
+      kept < kLeastWholeShare && !segmenter.takes_count) {
     monitor.warn(fmt::format(
         "by the learned rule, only {:.0f}% of the training targets themselves come out as one segment", 100 * kept));
   }

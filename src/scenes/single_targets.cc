@@ -1,16 +1,36 @@
 #include "scenes/single_targets.h"
 
 #include "core/error.h"
+#include "core/statistics.h"
 #include "core/text.h"
+#include "data/data_statistics.h"
 
 namespace hrrp {
+namespace {
+
+// About 1% of the rows of an even floor seem uneven by chance. The published rule is a maximum over the rows, so it
+// would follow those few.
+constexpr double kChanceUneven = 0.05;
+
+Floor floor_of(const Dataset& data) {
+  const std::vector<size_t> sample = evenly_spaced(all_rows(data.rows()), 1000);
+  Scene scene;
+  const auto uneven = std::ranges::count_if(
+      sample, [&](size_t row) { return scene.load(scene_row(data, row)) && !scene.has_even_floor; });
+  return share(static_cast<size_t>(uneven), sample.size()) > kChanceUneven ? Floor::measured : Floor::even;
+}
+
+}  // namespace
 
 SingleTargets::SingleTargets(const Dataset& data, Monitor& monitor) {
   require_scene_geometry(data);
+  if (const std::optional<std::string> doubt = DataStatistics().doubt_about(DataStatistics::of(data)))
+    monitor.warn(*doubt);
+  const Floor floor = floor_of(data);
   std::vector<bool> is_heard(data.labels.names().size());
   for (size_t row = 0; row < data.rows(); ++row) {
     Scene scene;
-    if (!scene.load(scene_row(data, row)) || scene.strong.size() < 2) continue;
+    if (!scene.load(scene_row(data, row), floor) || scene.strong.size() < 2) continue;
     scenes.push_back(std::move(scene));
     rows.push_back(row);
     is_heard[labels.emplace_back(data.labels.codes()[row])] = true;

@@ -9,15 +9,23 @@
 namespace hrrp {
 namespace {
 
-// Scores are log odds of "no known target".
+// Scores are log odds of "no known target". These are chances of 12% and 0.1%, and one beyond any real score.
 constexpr double kDoubtful = -2;
 constexpr double kCertain = -7;
+constexpr double kUnheard = 20;
+// Features are centred and scaled by their usual values, so that the counter needs no normalisation of its own.
+constexpr double kUsualScore = 3;
+constexpr double kUsualEvidence = 4;
+constexpr double kUsualInterference = 0.25;
+constexpr double kUsualGapSteps = 4;
+constexpr double kUsualPeak = 1000;
+constexpr double kUsualWeakestShare = 0.1;
 
 struct UnmixingWork {
   Scene prepared;
   Separator separator;
   SegmentJudge judge;
-  Matrix counts{1, kMostAbreast};
+  Matrix counts;
   nn::FrozenNetwork::Scratch scratch;
   TargetList targets;
 };
@@ -61,59 +69,95 @@ void SegmentJudge::add_in_line(Separator& separator, const nn::Classifier& netwo
   add_in_line(separator, network, best->second, targets);
 }
 
+void SegmentJudge::add_guess_features(const Separator& separator, size_t abreast) {
+  const std::vector<Judged>& targets = targets_[abreast - 1];
+  double worst = targets.size() < abreast ? kUnheard : -HUGE_VAL;
+  double best = kUnheard;
+  double sum = 0;
+  for (const Judged& target : targets) {
+    best = std::min(best, target.score);
+    worst = std::max(worst, target.score);
+    sum += target.score;
+  }
+  add_feature(worst / kUsualScore);
+  add_feature(static_cast<double>(targets.size()) - static_cast<double>(abreast));
+  if (abreast == 1) return;
+  double weakest = HUGE_VAL;
+  for (size_t index = 0; index < abreast; ++index)
+    weakest = std::min<double>(weakest, kernels::sum(separator.powers(separator.whole(abreast, index))));
+  add_feature(best / kUsualScore);
+  add_feature(separator.narrowest_gap(abreast) - kUsualGapSteps);
+  add_feature(sum / (2 * kUsualScore));
+  add_feature((separator.guess(abreast).evidence - separator.guess(abreast - 1).evidence) / kUsualEvidence);
+  add_feature(
+      std::log10((weakest / kernels::sum(separator.powers(separator.whole(1, 0))) + 1e-6) / kUsualWeakestShare));
+}
+
+// Clutter has no bearing, or is a few spikes. So is a target of a guess that has too many. Numbers of cells stop at the
+// shortest class, so that they say nothing of a long target.
+void SegmentJudge::add_clutter_features(const Separator& separator) {
+  const size_t shortest = separator.scale().shortest;
+  const auto standing_share = [&](const Candidate& candidate) {
+    const std::span<const float> powers = separator.powers(candidate);
+    const auto standing = powers.size() - static_cast<size_t>(kernels::tally_up_to(powers, kStandingPower).count);
+    return share(std::min(standing, shortest) + 1, shortest + 1);
+  };
+  const std::span<const float> all = separator.powers(separator.whole(1, 0));
+  add_feature(std::log10(separator.diffuseness() + 1e-3) + 1);
+  add_feature(std::log(standing_share(separator.whole(1, 0))));
+  add_feature(std::log10(kernels::finite_maximum(all) / kernels::sum(all)) + 1);
+  add_feature(2 * share(separator.standing_cells(), all.size()) - 1);
+  for (size_t abreast = 2; abreast <= kMostAbreast; ++abreast) {
+    double fewest = 1;
+    for (size_t index = 0; index < abreast; ++index)
+      fewest = std::min(fewest, standing_share(separator.whole(abreast, index)));
+    add_feature(std::log(fewest));
+    const std::array<double, kMostAbreast>& bearings = separator.guess(abreast).bearings;
+    add_feature((bearings[abreast - 1] - bearings[0]) / separator.scale().step / kUsualGapSteps -
+                static_cast<double>(abreast - 1));
+  }
+}
+
 void SegmentJudge::judge(Separator& separator, const nn::Classifier& network) {
-  const auto cells = static_cast<double>(separator.standing_cells());
-  size_t next = 0;
-  const auto add_feature = [&](double value) { features_[0][next++] = static_cast<float>(std::asinh(value)); };
-  add_feature(separator.guess(1).evidence / cells);
-  add_feature(4 * separator.interference());
-  add_feature(std::log10(kernels::finite_maximum(separator.powers(separator.whole(1, 0)))) - 3);
+  added_ = 0;
+  add_feature(separator.guess(1).evidence / static_cast<double>(separator.standing_cells()));
+  add_feature(separator.interference() / kUsualInterference);
+  add_feature(std::log10(kernels::finite_maximum(separator.powers(separator.whole(1, 0))) / kUsualPeak));
   for (size_t abreast = 1; abreast <= kMostAbreast; ++abreast) {
     std::vector<Judged>& targets = targets_[abreast - 1];
     targets.clear();
-    double weakest = HUGE_VAL;
     for (size_t index = 0; index < abreast; ++index) {
       const Candidate candidate = separator.whole(abreast, index);
-      weakest = std::min<double>(weakest, kernels::sum(separator.powers(candidate)));
       if (separator.is_audible(candidate))
         add_in_line(separator, network, classify(separator, network, candidate), targets);
     }
-    double worst = targets.size() < abreast ? 20 : -HUGE_VAL;
-    double best = 20;
-    double sum = 0;
-    for (const Judged& target : targets) {
-      best = std::min(best, target.score);
-      worst = std::max(worst, target.score);
-      sum += target.score;
-    }
-    add_feature(worst / 3);
-    add_feature(static_cast<double>(targets.size()) - static_cast<double>(abreast));
-    if (abreast == 1) continue;
-    add_feature(best / 3);
-    add_feature(separator.narrowest_gap(abreast) - 4);
-    add_feature(sum / 6);
-    add_feature((separator.guess(abreast).evidence - separator.guess(abreast - 1).evidence) / 4);
-    add_feature(std::log10(weakest / kernels::sum(separator.powers(separator.whole(1, 0))) + 1e-6) + 1);
+    add_guess_features(separator, abreast);
   }
+  add_clutter_features(separator);
 }
 
 UnmixingRecognizer::UnmixingRecognizer(const BundleReader& bundle, size_t classes)
     : scale_(TargetScale::load(bundle.section("scale"))),
       network_(nn::Classifier::load(bundle.section("network"), Separator::input_extent(scale_).size(), classes + 1)),
-      counter_(nn::FrozenNetwork::load(bundle.section("counter"), SegmentJudge::kFeatures)) {
-  require(counter_.output_size() == kMostAbreast, "its counter has {} outputs", counter_.output_size());
+      counter_(nn::FrozenNetwork::load(bundle.section("counter"),
+                                       bundle.has("counter_features")
+                                           ? bundle.count("counter_features", 1, SegmentJudge::kFeatures)
+                                           : SegmentJudge::kFeaturesWithoutClutter)) {
+  require(counter_.output_size() == kMostAbreast || counter_.output_size() == SegmentJudge::kOnlyClutter + 1,
+          "its counter has {} outputs", counter_.output_size());
 }
 
 void UnmixingRecognizer::save(const BundleWriter& bundle) const {
   scale_.save(bundle.section("scale"));
   network_.save(bundle.section("network"));
+  bundle.count("counter_features", counter_.input_size());
   counter_.save(bundle.section("counter"));
 }
 
 std::vector<std::string> UnmixingRecognizer::describe(const Summary& summary, double cell_m) const {
   return {fmt::format("Targets are {:.3g} to {:.3g} m long, and are told apart from {:.3g} m across range{}.",
                       cell_m * static_cast<double>(scale_.shortest), cell_m * static_cast<double>(scale_.longest),
-                      3 * scale_.step,
+                      static_cast<double>(kLeastApart) * scale_.step,
                       scale_.angle_only ? ", by the recorded angle alone"
                                         : fmt::format("; the channels differ in phase by {:.1f} degrees",
                                                       scale_.phase_error * 180 / std::numbers::pi)),
@@ -138,7 +182,9 @@ std::span<const FoundTarget> UnmixingRecognizer::find_in_prepared(const Scene& s
   for (size_t segment = 0, segments = separator.start(scene, scale_); segment < segments; ++segment) {
     separator.open(segment);
     work.judge.judge(separator, network_);
-    counter_.run(work.judge.features(), work.counts, work.scratch);
+    work.counts.resize(1, counter_.output_size());
+    counter_.run({work.judge.features().data(), 1, counter_.input_size()}, work.counts, work.scratch);
+    if (argmax(work.counts[0]) == SegmentJudge::kOnlyClutter) continue;
     size_t abreast = argmax(work.counts[0]) + 1;
     if (work.judge.targets(abreast).empty()) abreast = 1;
     for (const auto& [candidate, nearest, score] : work.judge.targets(abreast)) {

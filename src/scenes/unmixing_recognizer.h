@@ -10,7 +10,11 @@ namespace hrrp {
 /// Judges the candidates of one segment, for each number of targets abreast. One for each thread.
 class SegmentJudge {
  public:
-  static constexpr size_t kFeatures = 19;
+  /// A counter that was trained without clutter takes only the first of them.
+  static constexpr size_t kFeatures = 27;
+  static constexpr size_t kFeaturesWithoutClutter = 19;
+  /// The counter has an output for each number of targets abreast, and then this one.
+  static constexpr size_t kOnlyClutter = kMostAbreast;
 
   struct Judged {
     Candidate candidate;
@@ -28,9 +32,13 @@ class SegmentJudge {
  private:
   Judged classify(const Separator& separator, const nn::Classifier& network, const Candidate& candidate);
   void add_in_line(Separator& separator, const nn::Classifier& network, Judged whole, std::vector<Judged>& targets);
+  void add_feature(double value) { features_[0][added_++] = static_cast<float>(std::asinh(value)); }
+  void add_guess_features(const Separator& separator, size_t abreast);
+  void add_clutter_features(const Separator& separator);
 
   std::array<std::vector<Judged>, kMostAbreast> targets_;
   Matrix features_{1, kFeatures, 0};
+  size_t added_ = 0;
   Matrix input_;
   Matrix embedding_;
   Matrix outputs_;
@@ -39,7 +47,7 @@ class SegmentJudge {
 
 /// The default for several targets. Each segment is unmixed as one, two and three targets abreast, and a network judges
 /// each result, cutting it along range where the pieces look more like known targets than the whole does. A second,
-/// small network picks the count.
+/// small network picks the count, or finds only clutter.
 class UnmixingRecognizer final : public SceneRecognizer {
  public:
   static constexpr std::string_view kKind = "unmixing";

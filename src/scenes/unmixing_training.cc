@@ -19,7 +19,39 @@ using Part = MixtureMaker::Part;
 
 // Two bearings within this many steps are one.
 constexpr double kNearSteps = 2.1;
-constexpr double kOutlierShare = 0.25;
+// A candidate is a part if it has all but this share of the part's strong cells, and no more than it of another's.
+constexpr double kSlightShare = 0.1;
+
+// The target network sees synthetic outliers about as often as a class. The counter sees fewer, since they are rare in
+// use and it would learn to excuse a bad score. Both learn down to the SNR at which a target has hardly a strong cell.
+constexpr MixtureMaker::Contents kForTargets{
+    .outlier_share = 0.25, .clutter_share = 0.2, .faint_share = 0.45, .faintest_db = 8};
+constexpr MixtureMaker::Contents kForCounter{
+    .outlier_share = 0.125, .clutter_share = 0.3, .faint_share = 0.45, .faintest_db = 8};
+// The faintest targets score badly, and would set a threshold that lets clear strangers pass.
+constexpr MixtureMaker::Contents kForThreshold{.faint_share = 0.35, .faintest_db = 12};
+
+// Wrong candidates teach "no known target", but must not outnumber the right ones. These are the chances of taking the
+// pieces of a whole target, of cutting at the quietest place, as prediction does first, and of taking a wrong count.
+constexpr double kSplitWholeChance = 0.2;
+constexpr double kQuietestCutChance = 0.6;
+constexpr double kWrongCountChance = 0.4;
+
+// Mixtures for the target network. More of the same recordings add little, and the inputs are held in memory: the last
+// limit is on mixtures times the floats of an input.
+constexpr size_t kMixturesForRecording = 16;
+constexpr size_t kFewestMixtures = 2000;
+constexpr size_t kMostMixtures = 80'000;
+constexpr size_t kMostInputFloats = 64'000'000;
+// The counter is small, so it needs fewer mixtures and can afford more epochs.
+constexpr size_t kMixturesForCounterMixture = 4;
+constexpr size_t kCounterEpochs = 20;
+// More mixtures of the same few recordings would promise a finer rate than they can give.
+constexpr size_t kCalibrationMixturesForRecording = 2;
+constexpr size_t kMostCalibrationMixtures = 4000;
+
+// No real target is this many times as wide as it is long.
+constexpr double kImplausibleWidth = 4;
 
 struct Examples {
   Matrix inputs;
@@ -34,8 +66,9 @@ struct Examples {
 
 // Calls `collect(mixture, random, result)` for each mixture, on all threads, and returns the results in order.
 template <class Result, class Collect>
-std::vector<Result> over_mixtures(const MixtureMaker& maker, size_t count, double outlier_share, const Random& random,
-                                  std::string_view task, Monitor& monitor, const Collect& collect) {
+std::vector<Result> over_mixtures(const MixtureMaker& maker, size_t count, const MixtureMaker::Contents& contents,
+                                  const Random& random, std::string_view task, Monitor& monitor,
+                                  const Collect& collect) {
   constexpr size_t kChunk = 64;
   constexpr size_t kBetweenReports = 32;
   std::vector<Result> results(chunk_count(count, kChunk));
@@ -45,7 +78,7 @@ std::vector<Result> over_mixtures(const MixtureMaker& maker, size_t count, doubl
       Random draws = random.stream(first + i);
       Mixture mixture;
       for (size_t made = 0; made < kChunk; ++made) {
-        maker.make(outlier_share, draws, mixture);
+        maker.make(contents, draws, mixture);
         collect(mixture, draws, results[first + i]);
       }
     });
@@ -83,7 +116,7 @@ size_t strong_cells(const Part& part, CellRun run) {
                                                    [](float power) { return power > kStrongPower; }));
 }
 
-// The parts heard in a segment, less those in line behind another.
+// The parts heard in a segment, less those in line behind another. It is 0 where there is only clutter.
 size_t true_abreast(const Mixture& mixture, CellRun segment, const TargetScale& scale) {
   size_t count = 0;
   double last = -HUGE_VAL;
@@ -91,7 +124,11 @@ size_t true_abreast(const Mixture& mixture, CellRun segment, const TargetScale& 
     if (strong_cells(part, segment) == 0) continue;
     count += part.bearing - std::exchange(last, part.bearing) > kNearSteps * scale.step ? 1 : 0;
   }
-  return std::max<size_t>(count, 1);
+  // Noise can lift a faint part's cell to a strong one.
+  const auto stands_out = [&](const Part& part) {
+    return std::ranges::max(std::span(part.powers).subspan(segment.begin, segment.size())) > kStandingPower;
+  };
+  return count == 0 && std::ranges::any_of(mixture.parts, stands_out) ? 1 : count;
 }
 
 // The part that a candidate is: at its place, nearly all of it, and with little of any other part on its bearing.
@@ -99,11 +136,11 @@ const Part* part_of(const Separator& separator, const Candidate& candidate, cons
                     const TargetScale& scale) {
   const Part* found = nullptr;
   for (const Part& part : mixture.parts) {
-    const size_t inside = strong_cells(part, candidate.cells);
-    const size_t all = strong_cells(part, {0, part.powers.size()});
-    if (std::abs(separator.bearing(candidate) - part.bearing) >= kNearSteps * scale.step || 10 * inside <= all)
+    const double inside =
+        share(strong_cells(part, candidate.cells), std::max<size_t>(strong_cells(part, {0, part.powers.size()}), 1));
+    if (std::abs(separator.bearing(candidate) - part.bearing) >= kNearSteps * scale.step || inside <= kSlightShare)
       continue;
-    if (found != nullptr || 10 * inside < 9 * all) return nullptr;
+    if (found != nullptr || inside < 1 - kSlightShare) return nullptr;
     found = &part;
   }
   return found != nullptr && is_at(*found, separator.centre(candidate), separator.bearing(candidate), scale) ? found
@@ -122,7 +159,7 @@ void add_inputs(const Mixture& mixture, const TargetScale& scale, size_t classes
   };
   for (size_t segment = 0, segments = separator.start(mixture.scene, scale); segment < segments; ++segment) {
     separator.open(segment);
-    const size_t abreast = true_abreast(mixture, separator.segment(), scale);
+    const size_t abreast = std::max<size_t>(true_abreast(mixture, separator.segment(), scale), 1);
     for (size_t index = 0; index < abreast; ++index) {
       const Candidate whole = separator.whole(abreast, index);
       if (!separator.is_audible(whole)) continue;
@@ -130,14 +167,14 @@ void add_inputs(const Mixture& mixture, const TargetScale& scale, size_t classes
       std::array<size_t, Separator::kMostCuts> cuts{};
       const size_t count = separator.find_cuts(whole, cuts);
       const bool is_one = part_of(separator, whole, mixture, scale) != nullptr;
-      if (count == 0 || (is_one && random.chance(0.8))) continue;
-      const size_t cut = cuts[random.chance(0.6) ? 0 : random.below(count)];
+      if (count == 0 || (is_one && !random.chance(kSplitWholeChance))) continue;
+      const size_t cut = cuts[random.chance(kQuietestCutChance) ? 0 : random.below(count)];
       add({abreast, index, {whole.cells.begin, cut}}, true);
       add({abreast, index, {cut, whole.cells.end}}, true);
     }
     const size_t other = 1 + random.below(kMostAbreast);
     const Candidate wrong = separator.whole(other, random.below(other));
-    if (other != abreast && random.chance(0.4) && separator.is_audible(wrong)) add(wrong, false);
+    if (other != abreast && random.chance(kWrongCountChance) && separator.is_audible(wrong)) add(wrong, false);
   }
 }
 
@@ -164,16 +201,16 @@ nn::FrozenNetwork train_counter(const MixtureMaker& maker, size_t mixtures, cons
     for (size_t segment = 0, segments = separator.start(mixture.scene, scale); segment < segments; ++segment) {
       separator.open(segment);
       judge.judge(separator, network);
-      std::ranges::copy(
-          judge.features()[0],
-          examples.add(SegmentJudge::kFeatures, true_abreast(mixture, separator.segment(), scale) - 1).begin());
+      const size_t abreast = true_abreast(mixture, separator.segment(), scale);
+      const size_t label = abreast == 0 ? SegmentJudge::kOnlyClutter : abreast - 1;
+      std::ranges::copy(judge.features()[0], examples.add(SegmentJudge::kFeatures, label).begin());
     }
   };
   const nn::Classifier counter =
-      train_on(over_mixtures<Examples>(maker, mixtures, kOutlierShare / 2, random, "counting", monitor, add_features),
+      train_on(over_mixtures<Examples>(maker, mixtures, kForCounter, random, "counting", monitor, add_features),
                {.input = {1, SegmentJudge::kFeatures},
-                .classes = kMostAbreast,
-                .schedule = {20},
+                .classes = SegmentJudge::kOnlyClutter + 1,
+                .schedule = {kCounterEpochs},
                 .task = "counting",
                 .architecture = counting_network},
                random.stream("network"), monitor);
@@ -187,7 +224,6 @@ MixtureMaker maker_of(const SingleTargets& singles, std::span<const size_t> chos
   return {scenes, gather(singles.labels, chosen), classes, scale};
 }
 
-// More mixtures of the same few recordings would promise a finer rate than they can give.
 Calibration calibrate(const UnmixingRecognizer& recognizer, const MixtureMaker& maker, size_t recordings,
                       const Random& random, Monitor& monitor) {
   const auto add_scores = [&](const Mixture& mixture, Random& /*random*/, std::vector<double>& scores) {
@@ -201,7 +237,8 @@ Calibration calibrate(const UnmixingRecognizer& recognizer, const MixtureMaker& 
   };
   Calibration calibration;
   for (const std::vector<double>& scores : over_mixtures<std::vector<double>>(
-           maker, std::min<size_t>(2 * recordings, 4000), 0, random, "calibrating", monitor, add_scores)) {
+           maker, std::min(kCalibrationMixturesForRecording * recordings, kMostCalibrationMixtures), kForThreshold,
+           random, "calibrating", monitor, add_scores)) {
     calibration.scores.insert(calibration.scores.end(), scores.begin(), scores.end());
   }
   calibration.blocks = all_rows(calibration.scores.size());
@@ -228,27 +265,26 @@ FittedSceneRecognizer fit_unmixing(const Dataset& data, const Options& options, 
   require_enough_scores(held.size(), options.rate());
   const TargetScale scale = TargetScale::learn(singles.scenes, singles.labels, classes);
   const double cell_m = data.format.grid.cell_m;
-  if (const double length_m = cell_m * static_cast<double>(scale.longest); scale.step > 4 * length_m) {
+  if (const double length_m = cell_m * static_cast<double>(scale.longest); scale.step > kImplausibleWidth * length_m) {
     monitor.warn(fmt::format(
         "targets {:.3g} m long spread {:.3g} m across range; angle must be in radians, and slope for each radian",
         length_m, scale.step));
   }
   const MixtureMaker maker = maker_of(singles, hold_out.training_rows(0), classes, scale);
 
-  // The inputs are held in memory, so long targets get fewer.
   const nn::Extent input = Separator::input_extent(scale);
-  const size_t mixtures =
-      std::min({size_t{80'000}, 16 * singles.rows.size() + 2000, size_t{64'000'000} / input.size()});
+  const size_t mixtures = std::min(
+      {kMostMixtures, kMixturesForRecording * singles.rows.size() + kFewestMixtures, kMostInputFloats / input.size()});
   const size_t epochs = options.epochs.value_or(kUnmixingEpochs);
   const auto add_examples = [&](const Mixture& mixture, Random& draws, Examples& examples) {
     add_inputs(mixture, scale, classes, draws, examples);
   };
-  nn::Classifier network =
-      train_on(over_mixtures<Examples>(maker, mixtures, kOutlierShare, random.stream("pictures"), "mixing", monitor,
-                                       add_examples),
-               {.input = input, .classes = classes + 1, .schedule = {epochs}, .architecture = target_network},
-               random.stream("network"), monitor);
-  nn::FrozenNetwork counter = train_counter(maker, mixtures / 4, scale, network, random.stream("counter"), monitor);
+  nn::Classifier network = train_on(
+      over_mixtures<Examples>(maker, mixtures, kForTargets, random.stream("pictures"), "mixing", monitor, add_examples),
+      {.input = input, .classes = classes + 1, .schedule = {epochs}, .architecture = target_network},
+      random.stream("network"), monitor);
+  nn::FrozenNetwork counter =
+      train_counter(maker, mixtures / kMixturesForCounterMixture, scale, network, random.stream("counter"), monitor);
   const auto recognizer = std::make_shared<UnmixingRecognizer>(scale, std::move(network), std::move(counter));
   FittedSceneRecognizer fitted{recognizer, calibrate(*recognizer, maker_of(singles, held, classes, scale), held.size(),
                                                      random.stream("calibration"), monitor)};

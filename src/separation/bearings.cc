@@ -8,9 +8,14 @@
 namespace hrrp {
 namespace {
 
+// The grid has room for three targets at up to twice the usual gap. The time grows with its cube.
 constexpr size_t kPlaces = 19;
-constexpr size_t kLeastApart = 3;
+// One ratio of strengths is enough, since the cells of one target vary by as much.
 constexpr float kLoud = 10;
+// The share of the strong cells at each side that may be strays, and so do not place the grid.
+constexpr double kStrayShare = 0.1;
+// In steps. Any cell beyond this is a stray, and the limit keeps its density within a float.
+constexpr double kFarthest = 1e3;
 // A faded cell's y / s can lie anywhere, and would draw a bearing outwards. So each step between neighbours beyond the
 // usual gap halves the odds of a placing, which targets that are really far apart make up many times over.
 constexpr size_t kUsualGap = 5;
@@ -101,17 +106,17 @@ void BearingSearch::take_cells(const Scene& scene, std::span<const size_t> cells
   for (const size_t cell : cells) {
     if (scene.powers[cell] > kStrongPower) values_.push_back(scene.cross_range(cell));
   }
-  const double low = select_quantile(values_, 0.1);
-  const double high = select_quantile(values_, 0.9);
+  const double low = select_quantile(values_, kStrayShare);
+  const double high = select_quantile(values_, 1 - kStrayShare);
   centre_ = (low + high) / 2;
   unit_ = std::max(scale.step, (high - low) / (kPlaces - 1));
   real_.clear();
   imaginary_.clear();
   noise_.clear();
   for (const size_t cell : cells) {
-    real_.push_back(static_cast<float>(std::clamp((scene.cross_range(cell) - centre_) / unit_, -1e3, 1e3)));
-    imaginary_.push_back(static_cast<float>(std::min(std::abs(scene.ratio(cell).imag()) / unit_, 1e3)));
-    noise_.push_back(static_cast<float>(std::min(scene.offset_noise / scene.powers[cell] / square(unit_), 1e3)));
+    real_.push_back(static_cast<float>(std::clamp((scene.cross_range(cell) - centre_) / unit_, -kFarthest, kFarthest)));
+    imaginary_.push_back(static_cast<float>(std::min(std::abs(scene.ratio(cell).imag()) / unit_, kFarthest)));
+    noise_.push_back(static_cast<float>(std::min(scene.offset_noise / scene.powers[cell] / square(unit_), kFarthest)));
   }
   values_ = imaginary_;
   interference_ = select_quantile(values_, 0.5);

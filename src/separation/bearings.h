@@ -10,6 +10,8 @@ namespace hrrp {
 
 /// The most targets side by side in one segment of cells.
 inline constexpr size_t kMostAbreast = 3;
+/// The least distance between them, in the scale's steps. Two that are nearer would fit one wide target as well.
+inline constexpr size_t kLeastApart = 3;
 
 /// Where the targets of a segment lie across range, if there are one, two or three.
 ///

@@ -5,12 +5,45 @@
 #include "core/error.h"
 #include "core/statistics.h"
 #include "kernels/vector.h"
+#include "separation/noise_floor.h"
 #include "signal/noise.h"
 
 namespace hrrp {
 namespace {
 
 float power_of(Complex value) { return square(value.real()) + square(value.imag()); }
+
+// The noise is taken to be at most 90 dB under the peak, so that products of four cells stay within a float.
+constexpr float kLeastNoise = 1e-9F;
+// 95% of the cells of noise are under this power, and few of a target's.
+constexpr float kQuietPower = 3;
+constexpr size_t kFewestQuiet = 8;
+constexpr float kChiSquaredMedian = 0.455F;
+// A change of range by this share changes the noise of y by under 1 dB.
+constexpr double kSlightRangeChange = 0.1;
+
+// Where a radar blanks its empty cells, the weakest cell that it kept marks its threshold.
+float even_noise_of(std::span<const float> powers) {
+  if (const float noise = estimate_noise_power(powers); noise > 0) return noise;
+  return std::ranges::min(powers, {}, [](float power) { return power > 0 ? power : HUGE_VALF; }) / (2 * kStrongPower);
+}
+
+// Near the radar, the noise of y grows much from cell to cell. Then it is taken where the echo is.
+double usual_range_of(const Scene& scene) {
+  const double middle = scene.range_at(static_cast<double>(scene.cells()) / 2);
+  if (scene.strong.empty() || middle - scene.range_m < kSlightRangeChange * middle) return middle;
+  return scene.range_at(static_cast<double>(scene.strong[scene.strong.size() / 2]) + 0.5);
+}
+
+// With angles alone the slope is not known, so the noise of y is measured. A real part has half of it.
+float measured_offset_noise(const Scene& scene) {
+  thread_local std::vector<float> quiet;
+  quiet.clear();
+  for (size_t i = 0; i < scene.cells(); ++i) {
+    if (scene.powers[i] < kQuietPower && scene.powers[i] > 0) quiet.push_back(power_of(scene.offset[i]));
+  }
+  return quiet.size() < kFewestQuiet ? 0 : 2 * select_quantile(quiet, 0.5) / kChiSquaredMedian;
+}
 
 }  // namespace
 
@@ -45,7 +78,7 @@ SceneRow scene_row(const Dataset& data, size_t row) {
           targets.size()};
 }
 
-bool Scene::load(const SceneRow& row) {
+bool Scene::load(const SceneRow& row, Floor floor) {
   const size_t count = row.sum.size();
   const auto peak_of = [](std::span<const Complex> cells) {
     const std::span<const float> parts(reinterpret_cast<const float*>(cells.data()), 2 * cells.size());
@@ -55,13 +88,10 @@ bool Scene::load(const SceneRow& row) {
   if (!(peak >= std::numeric_limits<float>::min()) || std::isnan(peak_of(row.diff))) return false;
   powers.resize(count);
   for (size_t i = 0; i < count; ++i) powers[i] = power_of(row.sum[i] / peak);
-  // Where a radar blanks its empty cells, the weakest cell that it kept marks its threshold.
-  float noise =
-      row.noise_power > 0 ? static_cast<float>(row.noise_power / square<double>(peak)) : estimate_noise_power(powers);
-  if (noise == 0)
-    noise =
-        std::ranges::min(powers, {}, [](float power) { return power > 0 ? power : HUGE_VALF; }) / (2 * kStrongPower);
-  const float scale = 1 / std::sqrt(std::max(noise, 1e-9F)) / peak;
+  const bool is_given = row.noise_power > 0;
+  const float noise = is_given ? static_cast<float>(row.noise_power / square<double>(peak)) : even_noise_of(powers);
+  thread_local NoiseFloor along_range;
+  has_even_floor = is_given || floor == Floor::even || !along_range.measure(row.sum, row.diff, powers, noise);
 
   cell_m = row.cell_m;
   range_m = row.range_m;
@@ -70,20 +100,13 @@ bool Scene::load(const SceneRow& row) {
   sum.resize(count);
   offset.resize(count);
   for (size_t i = 0; i < count; ++i) {
+    const float scale = 1 / std::sqrt(std::max(has_even_floor ? noise : along_range.powers()[i], kLeastNoise)) / peak;
     sum[i] = scale * row.sum[i];
     offset[i] = static_cast<float>(range_at(static_cast<double>(i)) / row.slope) * scale * row.diff[i];
   }
-  offset_noise = static_cast<float>(square(range_at(static_cast<double>(count) / 2) / row.slope));
-  if (angle_only) {
-    // The slope is not known, so the noise is measured; a real part has half of it. The median of chi-squared is 0.455.
-    size_t quiet = 0;
-    for (size_t i = 0; i < count; ++i) {
-      if (power_of(sum[i]) < 3 && power_of(sum[i]) > 0) powers[quiet++] = power_of(offset[i]);
-    }
-    std::span<float> quiet_powers = std::span(powers).first(quiet);
-    offset_noise = quiet < 8 ? 0 : 2 * select_quantile(quiet_powers, 0.5) / 0.455F;
-  }
   measure();
+  offset_noise =
+      angle_only ? measured_offset_noise(*this) : static_cast<float>(square(usual_range_of(*this) / row.slope));
   return true;
 }
 

@@ -28,11 +28,14 @@ struct SceneRow {
 void require_scene_geometry(const Dataset& data);
 SceneRow scene_row(const Dataset& data, size_t row);
 
-/// A scene in the units of separation: the sum channel s has noise of power 1 a cell, and the offset channel
-/// y = range x diff / slope makes y / s the cross-range in metres (the multi-target paper, equation 4).
+/// Whether the floor of noise and clutter may change along range.
+enum class Floor : bool { even, measured };
+
+/// A scene in the units of separation: the sum channel s has noise and clutter of power 1 a cell, and the offset
+/// channel y = range x diff / slope makes y / s the cross-range in metres (the multi-target paper, equation 4).
 struct Scene {
   /// False if a value is not finite or all are zero. Allocates only while the scene grows.
-  bool load(const SceneRow& row);
+  bool load(const SceneRow& row, Floor floor = Floor::measured);
   /// Fills `powers` and `strong` from the sum channel.
   void measure();
   /// Leaves what a radar keeps that records only amplitudes and angles.
@@ -50,6 +53,7 @@ struct Scene {
   double range_m = 0;
   bool angle_only = false;
   size_t true_count = 0;
+  bool has_even_floor = true;  ///< Whether one level served for all cells.
 
   std::vector<float> powers;
   std::vector<size_t> strong;

@@ -6,17 +6,33 @@
 namespace hrrp {
 namespace {
 
-// Noise passes this in one cell of 22,000.
-constexpr float kStandingPower = 10;
-constexpr size_t kChannels = 4;
+// The fewest standing cells of a segment. One spike of clutter seldom fills so many.
+constexpr size_t kFewestStanding = 3;
+// The loudest peak that the networks are shown: some over the training targets' usual one, kept to 27 to 37 dB.
+constexpr double kOverUsualPeak = 3;
+constexpr double kLowestUsualPeak = 500;
+constexpr double kHighestUsualPeak = 5000;
 
+constexpr size_t kChannels = 4;
+// The input spans 35 dB under the target's peak; this is that in log power.
+constexpr float kInputDepth = 8;
+// Under 6 dB, a cell's y / s is all noise.
+constexpr float kLeastForBearing = 4;
+// In steps: the distance from a target's bearing that is an input of 1, which is the usual distance to a neighbour.
+constexpr double kBearingReach = 4;
+constexpr float kMostReaches = 1.5F;
+
+// A target's fade is seldom longer than 60% of the longest class.
 size_t longest_gap(const TargetScale& scale) { return std::max(scale.gap, 3 * scale.longest / 5); }
 
-// From 0 at 35 dB under the peak to 1 at the peak.
-float level(float power, float peak) { return std::clamp(1 + std::log(power / peak + 1e-9F) / 8, 0.0F, 2.0F); }
+// From 0 at the input's depth to 1 at the peak. A neighbour may be louder.
+float level(float power, float peak) {
+  return std::clamp(1 + std::log(power / peak + 1e-9F) / kInputDepth, 0.0F, 2.0F);
+}
 
 }  // namespace
 
+// It is 1.75 times the longest class, since a centroid is off centre, and a multiple of 8 for three halvings.
 nn::Extent Separator::input_extent(const TargetScale& scale) {
   return {std::max<size_t>((7 * scale.longest / 4 + 7) / 8 * 8, 16), kChannels};
 }
@@ -34,7 +50,7 @@ size_t Separator::start(const Scene& scene, const TargetScale& scale) {
     if (end < standing_.size() && standing_[end] - standing_[end - 1] <= longest_gap(scale)) continue;
     const bool has_strong = std::ranges::any_of(std::span(standing_).subspan(begin, end - begin),
                                                 [&](size_t cell) { return scene.powers[cell] > kStrongPower; });
-    if (has_strong && end - begin >= std::min<size_t>(3, scale.shortest)) runs_.push_back({begin, end});
+    if (has_strong && end - begin >= std::min(kFewestStanding, scale.shortest)) runs_.push_back({begin, end});
     begin = end;
   }
   return runs_.size();
@@ -47,7 +63,9 @@ void Separator::take_segment(CellRun run) {
   const size_t first = standing_[run.begin];
   segment_ = {first - std::min(margin, first), std::min(standing_[run.end - 1] + 1 + margin, given_->cells())};
   const float peak = kernels::finite_maximum(std::span(given_->powers).subspan(segment_.begin, segment_.size()));
-  gain_ = std::min(1.0F, static_cast<float>(3 * std::clamp(scale_->usual_peak, 500.0, 5000.0)) / peak);
+  gain_ = std::min(
+      1.0F,
+      static_cast<float>(kOverUsualPeak * std::clamp(scale_->usual_peak, kLowestUsualPeak, kHighestUsualPeak)) / peak);
   segment_cells_.clear();
   for (size_t cell = segment_.begin; cell < segment_.end; ++cell) {
     scene_.sum[cell] = std::sqrt(gain_) * given_->sum[cell];
@@ -63,6 +81,20 @@ void Separator::open(size_t segment) {
   for (size_t abreast = 1; abreast <= kMostAbreast; ++abreast) {
     unmixer_.run(scene_, segment_, std::span(guess(abreast).bearings).first(abreast), *scale_, powers_[abreast - 1]);
   }
+}
+
+double Separator::diffuseness() const {
+  double of_sum = 0;
+  double of_offset = 0;
+  std::complex<double> product = 0;
+  for (const size_t cell : segment_cells_) {
+    const std::complex<double> offset = scene_.offset[cell];
+    of_sum += scene_.powers[cell];
+    of_offset += square(offset.real()) + square(offset.imag());
+    product += offset * std::conj(std::complex<double>(scene_.sum[cell]));
+  }
+  const double variance = std::max(of_offset / of_sum - square(product.real() / of_sum), 0.0);
+  return variance / (scene_.offset_noise + square(scale_->step));
 }
 
 double Separator::narrowest_gap(size_t abreast) const {
@@ -101,7 +133,7 @@ void Separator::draw(const Candidate& candidate, std::span<float> input) const {
   const float peak = kernels::finite_maximum(powers(candidate));
   const size_t length = input.size() / kChannels;
   const auto place = static_cast<float>(bearing(candidate));
-  const auto reach = static_cast<float>(4 * scale_->step);
+  const auto reach = static_cast<float>(kBearingReach * scale_->step);
   const size_t middle = round_to_size(centre(candidate));
   std::ranges::fill(input, 0.0F);
   for (size_t i = 0; i < length; ++i) {
@@ -113,13 +145,15 @@ void Separator::draw(const Candidate& candidate, std::span<float> input) const {
     const std::span<float> values = input.subspan(i * kChannels, kChannels);
     values[0] = level(all[candidate.index][cell - segment_.begin], peak);
     values[1] = others > 0 ? level(others, peak) : 0;
-    if (scene_.powers[cell] < 4) continue;
+    if (scene_.powers[cell] < kLeastForBearing) continue;
     const Complex ratio = scene_.ratio(cell);
-    values[2] = values[0] * std::clamp((ratio.real() - place) / reach, -1.5F, 1.5F);
-    values[3] = values[0] * std::min(std::abs(ratio.imag()) / reach, 1.5F);
+    values[2] = values[0] * std::clamp((ratio.real() - place) / reach, -kMostReaches, kMostReaches);
+    values[3] = values[0] * std::min(std::abs(ratio.imag()) / reach, kMostReaches);
   }
 }
 
+// Aspect and fading shorten a target, so each piece needs only 70% of the shortest class, and the whole 150%. Loudness
+// is summed over a fifth of that class, so that one faded cell is no cut.
 size_t Separator::find_cuts(const Candidate& candidate, std::array<size_t, kMostCuts>& cuts) {
   const std::span<const float> own = powers(candidate);
   const CellRun extent = extent_of(own);

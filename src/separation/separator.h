@@ -10,6 +10,9 @@
 
 namespace hrrp {
 
+/// A cell stands out when its power is this many times the noise, which noise passes in one cell of 22,000.
+inline constexpr float kStandingPower = 10;
+
 /// What may be one target: a run of a segment's cells, on one bearing of the guess that there are `abreast` of them.
 struct Candidate {
   size_t abreast = 1;
@@ -33,6 +36,10 @@ class Separator {
   size_t standing_cells() const { return segment_cells_.size(); }
   const BearingSearch::Guess& guess(size_t abreast) const { return guesses_[abreast - 1]; }
   float interference() const { return search_.interference(); }
+
+  const TargetScale& scale() const { return *scale_; }
+  /// How far y / s spreads over the standing cells: near 0 in a target, and near 1 in noise or clutter.
+  double diffuseness() const;
 
   /// The least distance between neighbours of a guess, in the scale's steps.
   double narrowest_gap(size_t abreast) const;

@@ -8,6 +8,14 @@
 namespace hrrp {
 namespace {
 
+// A target's ends are within 30 dB of its peak, which keeps a window function's sidelobes out of its extent.
+constexpr float kPeakOverEnds = 1000;
+// Two spreads need no more targets than this.
+constexpr size_t kMostForSpreads = 1000;
+// Not the largest gap, which would be that of a false alarm.
+constexpr double kGapQuantile = 0.99;
+constexpr double kWithinOneDeviation = 0.68;  // Of a Gaussian.
+
 // The strong cells of single targets, about their own bearings.
 struct Residuals {
   std::vector<float> real;
@@ -63,7 +71,7 @@ kernels::HeavyTail likeliest_spreads(const Residuals& residuals, bool angle_only
 }  // namespace
 
 CellRun extent_of(std::span<const float> powers) {
-  const auto counts = [least = std::max(kStrongPower, std::ranges::max(powers) / 1000)](float power) {
+  const auto counts = [least = std::max(kStrongPower, std::ranges::max(powers) / kPeakOverEnds)](float power) {
     return power > least;
   };
   const auto begin = static_cast<size_t>(std::ranges::find_if(powers, counts) - powers.begin());
@@ -92,7 +100,7 @@ TargetScale TargetScale::learn(std::span<const Scene> singles, std::span<const s
     peaks[labels[i]].push_back(std::ranges::max(scene.powers));
     size_t& widest = gaps.emplace_back(1);
     for (size_t j = 1; j < scene.strong.size(); ++j) widest = std::max(widest, scene.strong[j] - scene.strong[j - 1]);
-    if (i % (singles.size() / 1000 + 1) != 0) continue;
+    if (i % (singles.size() / kMostForSpreads + 1) != 0) continue;
     const float bearing = bearing_of(scene);
     for (const size_t cell : scene.strong) {
       residuals.real.push_back(scene.cross_range(cell) - bearing);
@@ -105,11 +113,10 @@ TargetScale TargetScale::learn(std::span<const Scene> singles, std::span<const s
     scale.longest = std::max(scale.longest, median(own));
   }
   scale.usual_peak = median(std::ranges::min(peaks, {}, median<float>));
-  scale.gap = quantile(gaps, 0.99);
+  scale.gap = quantile(gaps, kGapQuantile);
   std::vector<float> sizes = residuals.real;
   for (float& size : sizes) size = std::abs(size);
-  // In a Gaussian, 68% lie within one deviation.
-  scale.step = std::max(quantile(sizes, 0.68), 1e-6F);
+  scale.step = std::max(quantile(sizes, kWithinOneDeviation), 1e-6F);
   residuals.divide_by(static_cast<float>(scale.step));
   const kernels::HeavyTail spreads = likeliest_spreads(residuals, scale.angle_only);
   scale.real_spread = spreads.spread_a;

@@ -5,11 +5,18 @@
 #include "core/statistics.h"
 
 namespace hrrp {
+namespace {
+
+// The powers change little after this many, and the time grows with each.
+constexpr int kRounds = 10;
+// Keeps a variance off zero, which it could never leave, and the covariance invertible when y has no noise.
+constexpr double kRidge = 1e-3;
+
+}  // namespace
 
 // The covariance of (s, y) is [a b; b c]. With (U, W) its inverse times (s, y), A_t = p_t (U + x_t W).
 template <size_t Targets>
 void Unmixer::iterate(std::span<const double> bearings, double offset_noise, double glint, View powers) {
-  constexpr int kRounds = 10;
   const size_t cells = powers.columns();
   std::array<double, Targets> x{};
   std::copy_n(bearings.begin(), Targets, x.begin());
@@ -69,11 +76,11 @@ void Unmixer::run(const Scene& scene, CellRun segment, std::span<const double> b
     products_[cells + i] = sum.real() * offset.real() + sum.imag() * offset.imag();
     products_[2 * cells + i] = square(offset.real()) + square(offset.imag());
     for (size_t t = 0; t < bearings.size(); ++t)
-      variances_[t * cells + i] = products_[i] / static_cast<double>(bearings.size()) + 1e-3;
+      variances_[t * cells + i] = products_[i] / static_cast<double>(bearings.size()) + kRidge;
   }
   const double glint = scale.real_spread * square(scale.step);
-  if (bearings.size() == 2) iterate<2>(bearings, scene.offset_noise + 1e-3 * glint, glint, powers);
-  if (bearings.size() == 3) iterate<3>(bearings, scene.offset_noise + 1e-3 * glint, glint, powers);
+  if (bearings.size() == 2) iterate<2>(bearings, scene.offset_noise + kRidge * glint, glint, powers);
+  if (bearings.size() == 3) iterate<3>(bearings, scene.offset_noise + kRidge * glint, glint, powers);
   for (float& power : powers.values()) power = std::max(power, 0.0F);
 }
 
