@@ -8,6 +8,7 @@ build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libeigen3-dev libf
   zlib1g-dev)
 test_packages=(libgmock-dev libgtest-dev librapidcheck-dev)
 test_requirements=(h5py hdf5storage numpy pandas pytest scikit-rf scipy)
+module_requirements=(joblib "nanobind>=2.4" "scikit-learn>=1.6" tqdm)
 
 # Installs those of the Debian packages that are missing. Elsewhere it names them, and hopes that they are there.
 need_packages() {
@@ -44,3 +45,16 @@ need_conda() {
 }
 
 configure() { cmake --preset "$@" --log-level=WARNING >/dev/null; }
+
+# configure_with_python PYTHON PRESET...: with the module, whichever interpreter the folder was configured for before.
+configure_with_python() {
+  configure "${@:2}" -DHRRP_PYTHON=ON '-UPython_*' '-U_Python_*' -Unanobind_DIR -DPython_EXECUTABLE="$1"
+}
+
+# Lets Python import the module that was just built, without installing it.
+use_built_module() {
+  rm -rf build/module
+  mkdir -p build/module/hrrp
+  cp python/hrrp/*.py build/python/_core*.so build/module/hrrp
+  export PYTHONPATH=$PWD/build/module
+}
