@@ -5,15 +5,19 @@
 namespace hrrp::python {
 namespace {
 
-// `value_of(line, classes)` gives a line's entry.
+// `value_of(line, classes)` gives a line's entry. For a few lines, an array over a bytearray is made in a fraction of
+// the time that `to_numpy` takes.
 template <class Value, class ValueOf>
 void add_column(nb::class_<Predictions>& table, const char* name, ValueOf value_of) {
-  table.def_prop_ro(name, [value_of](const Predictions& found) {
-    Buffer<Value> values(found.lines.size());
-    std::ranges::transform(found.lines, values.begin(), [&](const RowPrediction& line) {
+  const nb::module_ numpy = nb::module_::import_("numpy");
+  const nb::object as_array = numpy.attr("frombuffer");
+  const nb::object type = numpy.attr("dtype")(std::is_integral_v<Value> ? "int64" : "float64");
+  table.def_prop_ro(name, [=](const Predictions& found) {
+    nb::bytearray bytes(nullptr, found.lines.size() * sizeof(Value));
+    std::ranges::transform(found.lines, static_cast<Value*>(bytes.data()), [&](const RowPrediction& line) {
       return static_cast<Value>(value_of(line, found.classes));
     });
-    return to_numpy(std::move(values), {found.lines.size()});
+    return as_array(bytes, type);
   });
 }
 

@@ -6,7 +6,7 @@
 
 namespace hrrp::python {
 
-/// Lines of predictions. Python asks for a column by its name, and only then is it made: each costs a microsecond.
+/// Lines of predictions. Python asks for a column by its name, and only then is it made.
 struct Predictions {
   std::vector<RowPrediction> lines;
   size_t classes = 0;

@@ -137,7 +137,7 @@ class Recognizer(ClassifierMixin, ModelEstimator):
 
     def _predictions(self, X: ArrayLike, options: dict[str, Any]) -> _core.Predictions:
         model, profiles = self._fitted(), self._profiles(X)
-        if options.get("reject_rate") is None and self.reject_rate != self._model_rate:
+        if self.reject_rate != self._model_rate and options.get("reject_rate") is None:
             options = options | {"reject_rate": self.reject_rate}
         if not options and len(profiles) <= _FEW_ROWS and (found := model.predict_few(profiles)) is not None:
             return found

@@ -12,7 +12,7 @@ namespace {
 
 // Here an option's heading is the struct that has it as a member.
 std::string cpp_spelling(const Option& option, std::string_view value) {
-  const std::string member = fmt::format("{}{}", option.group, option.name);
+  std::string member = fmt::format("{}{}", option.group, option.name);
   if (value.empty()) return member;
   if (option.name == "scale") return fmt::format("{} = Scale::{}", member, value);
   if (option.name == "domain") return fmt::format("{} = Domain::{}", member, value);
