@@ -36,7 +36,7 @@ target_compile_definitions(
 
 # Files, simulators, experiments and reports.
 add_library(hrrp_toolkit STATIC)
-add_folders(hrrp_toolkit reading formats simulation experiment report commands)
+add_folders(hrrp_toolkit formats reading simulation experiment report commands)
 target_link_libraries(
   hrrp_toolkit
   PUBLIC hrrp_recognition

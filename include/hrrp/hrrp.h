@@ -143,6 +143,9 @@ class HRRP_PUBLIC Workspace {
   /// The targets in order of range, or one prediction that is `Verdict::empty` or `Verdict::invalid`. The result
   /// lives until the next call. Throws `Error` if the model takes plain profiles, or the scene is ill-formed.
   std::span<const Prediction> separate(const MonopulseScene& scene);
+  /// The same for a model with antennas, from one frame of chirps x channels x samples.
+  std::span<const Prediction> separate_frame(std::span<const float> frame, double range_m = 0);
+  std::span<const Prediction> separate_frame(std::span<const std::complex<float>> frame, double range_m = 0);
 
  private:
   struct State;

@@ -10,6 +10,15 @@ struct Workspace::State {
     return prediction_of(session ? session->predict(profile) : RowPrediction(), *model);
   }
 
+  template <class... Scene>
+  std::span<const Prediction> separate(const Scene&... scene) {
+    model->scene_recognizer();
+    targets.clear();
+    for (const RowPrediction& prediction : scenes->separate(scene...))
+      targets.push_back(prediction_of(prediction, *model));
+    return targets;
+  }
+
   std::shared_ptr<const TrainedModel> model;
   std::optional<Session> session;
   std::unique_ptr<SceneSession> scenes;
@@ -40,13 +49,15 @@ void Workspace::start_recording() noexcept {
 }
 
 std::span<const Prediction> Workspace::separate(const MonopulseScene& scene) {
-  state_->model->scene_recognizer();
-  state_->targets.clear();
-  for (const RowPrediction& prediction :
-       state_->scenes->separate(scene.sum, scene.diff, scene.range_m, scene.slope, scene.noise_power.value_or(NAN))) {
-    state_->targets.push_back(prediction_of(prediction, *state_->model));
-  }
-  return state_->targets;
+  return state_->separate(scene.sum, scene.diff, scene.range_m, scene.slope, scene.noise_power.value_or(NAN));
+}
+
+std::span<const Prediction> Workspace::separate_frame(std::span<const float> frame, double range_m) {
+  return state_->separate(frame, range_m);
+}
+
+std::span<const Prediction> Workspace::separate_frame(std::span<const std::complex<float>> frame, double range_m) {
+  return state_->separate(frame, range_m);
 }
 
 }  // namespace hrrp

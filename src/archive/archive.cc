@@ -4,12 +4,23 @@
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "core/text.h"
 
 namespace hrrp {
 
+Variable unreadable(std::string name, std::string problem, Shape shape) {
+  return {std::move(name), std::move(shape), Kind::unreadable, std::move(problem)};
+}
+
+void Archive::declare(Variable variable) {
+  variable.name = escaped_unless_utf8(variable.name);
+  places_.try_emplace(variable.name, variables_.size());
+  variables_.push_back(std::move(variable));
+}
+
 const Variable* Archive::find(std::string_view name) const {
-  const auto found = std::ranges::find(variables_, name, &Variable::name);
-  return found == variables_.end() ? nullptr : &*found;
+  const auto found = places_.find(name);
+  return found == places_.end() ? nullptr : &variables_[found->second];
 }
 
 Array Archive::read_rows(const Variable& variable, size_t begin, size_t end) {
@@ -30,14 +41,12 @@ Array Archive::read_rows(const Variable& variable, size_t begin, size_t end) {
   });
 }
 
-void MemoryArchive::add(std::string name, Array array) {
-  declare({.name = std::move(name), .shape = array.shape, .kind = array.kind(), .streams = true});
+void MemoryArchive::add_as(Variable variable, Array array) {
+  variable.shape = array.shape;
+  variable.kind = array.kind();
+  variable.streams = true;
+  declare(std::move(variable));
   arrays_.push_back(std::move(array));
-}
-
-void MemoryArchive::add_unreadable(std::string name, std::string problem) {
-  declare({.name = std::move(name), .kind = Kind::unreadable, .problem = std::move(problem)});
-  arrays_.emplace_back();
 }
 
 }  // namespace hrrp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <type_traits>
+#include <utility>
 
 #include "core/error.h"
 #include "core/limits.h"
@@ -17,6 +18,19 @@ using ElementOf = typename std::decay_t<Container>::value_type;
 template <class T>
 using Owned = std::conditional_t<std::is_same_v<T, std::string>, std::vector<T>, Buffer<T>>;
 
+template <class T>
+bool is_infinite(T value) {
+  return std::isinf(std::real(value)) || std::isinf(std::imag(value));
+}
+
+template <class From, class To>
+void require_no_overflow(std::span<const From> source, std::span<const To> target) {
+  for (size_t i = 0; i < source.size(); ++i) {
+    if (is_infinite(target[i]) && !is_infinite(source[i]))
+      fail("it holds a value of {:g}, which is too large for single precision", std::abs(source[i]));
+  }
+}
+
 template <class Target>
 Target convert(const Array::Values& values) {
   using To = ElementOf<Target>;
@@ -31,6 +45,10 @@ Target convert(const Array::Values& values) {
           using Step = std::conditional_t<std::is_arithmetic_v<From> && !std::is_arithmetic_v<To>, float, To>;
           Target target(source.size());
           std::ranges::transform(source, target.begin(), [](From value) { return To(static_cast<Step>(value)); });
+          if constexpr (sizeof(decltype(std::abs(To()))) < sizeof(decltype(std::abs(From()))) &&
+                        !std::is_integral_v<From>) {
+            require_no_overflow<From, To>(source, target);
+          }
           return target;
         }
       },
@@ -71,6 +89,14 @@ void require_plausible_size(const Shape& shape, size_t item_bytes, size_t file_b
   require(static_cast<double>(element_count(shape)) * static_cast<double>(item_bytes) <=
               kMaxCompression * static_cast<double>(file_bytes),
           "it declares {} values, which a file of {} cannot hold", describe(shape), counted(file_bytes, "byte"));
+}
+
+Array::Values from_unsigned(std::span<const std::uint64_t> numbers) {
+  if (std::ranges::all_of(numbers, std::in_range<std::int64_t, std::uint64_t>))
+    return Buffer<std::int64_t>(numbers.begin(), numbers.end());
+  std::vector<std::string> digits;
+  for (const std::uint64_t number : numbers) digits.push_back(std::to_string(number));
+  return digits;
 }
 
 Kind Array::kind() const {

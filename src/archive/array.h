@@ -45,6 +45,9 @@ struct Array {
   Buffer<Complex> complexes() &&;
 };
 
+/// As signed numbers, or as their digits if one is too large for that, so that serial numbers stay apart.
+Array::Values from_unsigned(std::span<const std::uint64_t> numbers);
+
 /// An array to be written, which does not own its values.
 struct NamedArray {
   using Values =

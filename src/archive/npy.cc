@@ -1,7 +1,9 @@
 #include "archive/npy.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <chrono>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -24,6 +26,32 @@ float from_half(std::uint16_t bits) {
   return (bits >> 15) != 0 ? -size : size;
 }
 
+// As ISO 8601, to the array's own unit. Dates of other units, or beyond the year 9999, stay numbers.
+std::string date_text(std::int64_t ticks, std::string_view unit) {
+  using namespace std::chrono;
+  constexpr std::int64_t kDay = 86'400;
+  constexpr std::array<std::pair<std::string_view, std::int64_t>, 7> kTicksADay{{{"D", 1},
+                                                                                 {"h", 24},
+                                                                                 {"m", 24 * 60},
+                                                                                 {"s", kDay},
+                                                                                 {"ms", kDay * 1000},
+                                                                                 {"us", kDay * 1'000'000},
+                                                                                 {"ns", kDay * 1'000'000'000}}};
+  constexpr std::int64_t kMostDays = 2'900'000;
+  if (ticks == std::numeric_limits<std::int64_t>::min()) return "";  // Not a time.
+  const auto* found = std::ranges::find(kTicksADay, unit, &std::pair<std::string_view, std::int64_t>::first);
+  if (found == kTicksADay.end() || ticks < 0 || ticks / found->second > kMostDays) return std::to_string(ticks);
+  const std::int64_t a_day = found->second;
+  const year_month_day date{sys_days(days(ticks / a_day))};
+  std::string text = fmt::format("{}-{:02}-{:02}", static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
+                                 static_cast<unsigned>(date.day()));
+  const std::int64_t a_second = std::max<std::int64_t>(a_day / kDay, 1);
+  const std::int64_t second = ticks % a_day / a_second * std::max<std::int64_t>(kDay / a_day, 1);
+  if (a_day > 1) text += fmt::format("T{:02}:{:02}:{:02}", second / 3600, second / 60 % 60, second % 60);
+  if (ticks % a_second != 0) text += '.' + std::to_string(a_second + ticks % a_second).substr(1);
+  return text;
+}
+
 // One .npy file or entry.
 class NpyArray {
  public:
@@ -44,6 +72,7 @@ class NpyArray {
     Variable variable{.name = std::move(name), .shape = header_.shape, .kind = header_.kind()};
     variable.streams = !header_.column_major && !header_.shape.empty();
     if (variable.kind == Kind::unreadable) {
+      variable.shape.clear();
       variable.problem = header_.type == 'O' ? "an array of Python objects; save it with .astype(str) or .astype(float)"
                                              : "of a NumPy type that holds neither plain numbers nor text";
     }
@@ -107,6 +136,13 @@ class NpyArray {
     const size_t size = header_.item_size;
     if (header_.type == 'S') return texts<char>(first, count);
     if (header_.type == 'U') return texts<char32_t>(first, count);
+    if (header_.type == 'M') {
+      std::vector<std::string> dates;
+      for (const std::int64_t ticks : stored<std::int64_t>(first, count))
+        dates.push_back(date_text(ticks, header_.time_unit));
+      return dates;
+    }
+    if (header_.type == 'u' && size == 8) return from_unsigned(stored<std::uint64_t>(first, count));
     if (header_.type == 'c' && size == 8) return stored<Complex>(first, count);
     if (header_.type == 'c') return stored<std::complex<double>>(first, count);
     if (header_.type == 'f' && size == 4) return stored<float>(first, count);
@@ -130,13 +166,20 @@ class NpyArray {
 class NpyArchive final : public Archive {
  public:
   void add(std::string name, std::unique_ptr<ByteSource> bytes) {
-    declare(arrays_.emplace_back(std::move(bytes)).variable(std::move(name)));
+    NpyArray array(std::move(bytes));
+    declare(array.variable(std::move(name)));
+    arrays_.push_back(std::make_unique<NpyArray>(std::move(array)));
+  }
+
+  void add_damaged(std::string name, std::string_view cause) {
+    declare(unreadable(std::move(name), fmt::format("not readable: {}", cause)));
+    arrays_.emplace_back();
   }
 
  private:
-  Array load(size_t index, size_t begin, size_t end) override { return arrays_[index].read(begin, end); }
+  Array load(size_t index, size_t begin, size_t end) override { return arrays_[index]->read(begin, end); }
 
-  std::vector<NpyArray> arrays_;
+  std::vector<std::unique_ptr<NpyArray>> arrays_;
 };
 
 template <class Number>
@@ -171,7 +214,11 @@ std::unique_ptr<Archive> open_npz(const ZipReader& zip) {
   for (const std::string& entry : zip.names()) {
     if (!entry.ends_with(".npy")) continue;
     const std::string name = entry.substr(0, entry.size() - 4);
-    within(fmt::format("variable {}", name), [&] { archive->add(name, zip.open(entry)); });
+    try {
+      archive->add(name, zip.open(entry));
+    } catch (const Error& error) {
+      archive->add_damaged(name, error.what());
+    }
   }
   return archive;
 }

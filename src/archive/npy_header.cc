@@ -11,11 +11,14 @@ namespace {
 
 // The text from the start of the key's value to the end of the dictionary.
 std::string_view value_of(std::string_view dictionary, std::string_view key) {
-  const size_t colon = dictionary.find(':', dictionary.rfind(key));
-  require(colon != std::string_view::npos, "the .npy header has no {}", key);
-  const std::string_view value = trim(dictionary.substr(colon + 1));
-  require(!value.empty(), "the .npy header ends at {}", key);
-  return value;
+  // The name of a record's field may hold the key too, but no colon follows that.
+  for (size_t at = dictionary.find(key); at != std::string_view::npos; at = dictionary.find(key, at + 1)) {
+    const std::string_view rest = trim(dictionary.substr(std::min(at + key.size() + 1, dictionary.size())));
+    if (!rest.starts_with(':')) continue;
+    require(rest.size() > 1, "the .npy header ends at {}", key);
+    return trim(rest.substr(1));
+  }
+  fail("the .npy header has no {}", key);
 }
 
 size_t parse_size(std::string_view text) {
@@ -35,6 +38,10 @@ void parse_type(std::string_view value, NpyHeader& header) {
   require(close != std::string_view::npos && close >= 3, "the .npy header has a damaged type");
   header.big_endian = value[1] == '>';
   header.type = value[2];
+  if ((header.type == 'M' || header.type == 'm') && close > 6 && value.substr(3, 2) == "8[") {
+    header.item_size = sizeof(std::int64_t);
+    header.time_unit = value.substr(5, close - 6);
+  }
   if (std::string_view("biufcSU").find(header.type) == std::string_view::npos) return;
   header.item_size = element_count(Shape{parse_size(value.substr(3, close - 3)), header.type == 'U' ? 4U : 1U});
 }
@@ -54,7 +61,8 @@ Shape parse_shape(std::string_view value) {
 
 Kind NpyHeader::kind() const {
   const bool word = item_size == 2 || item_size == 4 || item_size == 8;
-  if (type == 'f' && word) return Kind::real;
+  if ((type == 'f' || type == 'm') && word) return Kind::real;
+  if (type == 'M' && word) return Kind::text;
   if ((type == 'b' || type == 'i' || type == 'u') && (word || item_size == 1)) return Kind::real;
   if (type == 'c' && (item_size == 8 || item_size == 16)) return Kind::complex;
   return (type == 'S' || type == 'U') && item_size > 0 ? Kind::text : Kind::unreadable;

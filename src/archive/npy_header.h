@@ -9,11 +9,12 @@
 namespace hrrp {
 
 struct NpyHeader {
-  char type = 'f';       ///< NumPy's letter: b, i, u, f, c, S or U; anything else cannot be read.
+  char type = 'f';       ///< NumPy's letter: b, i, u, f, c, S, U, m or M; anything else cannot be read.
   size_t item_size = 0;  ///< In bytes.
   bool big_endian = false;
   bool column_major = false;
   Shape shape;
+  std::string time_unit;  ///< Of a date: D, s, ns.
 
   Kind kind() const;
   bool operator==(const NpyHeader&) const = default;

@@ -127,10 +127,6 @@ std::unique_ptr<ByteSource> ZipReader::open(const std::string& name) const {
 }
 
 void write_zip(const Path& path, std::span<const ZipEntry> entries) {
-  if (std::filesystem::is_other(path)) {  // libzip replaces what it writes to.
-    write_file(path, zip_to_bytes(entries));
-    return;
-  }
   OutputFile file(path);
   within(path.string(), [&] {
     zip_source_t* source = zip_source_file_create(file.temporary().c_str(), 0, -1, nullptr);

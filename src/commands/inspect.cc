@@ -24,7 +24,9 @@ void add_format(const DataFormat& format, Json& json) {
   json.update({{"cells", format.geometry.cells},
                {"channels", format.geometry.channels},
                {"cell_m", format.grid.cell_m > 0 ? format.grid.cell_m : NAN},
-               {"scale", name_of(format.encoding.scale)},
+               {"scale", scale_text(format.encoding)},
+               {"chirps", format.encoding.chirps},
+               {"encoding", text_of(format.encoding)},
                {"domain", name_of(format.encoding.domain)},
                {"gate", format.encoding.gate ? Json(text_of(*format.encoding.gate)) : Json()}});
 }
@@ -59,10 +61,10 @@ report::Table list_variables(std::span<const Source> sources, Json& json) {
       const std::string holds = variable.is_table_column ? "a column"
                                 : readable               ? kKindNames[static_cast<size_t>(variable.kind)]
                                                          : variable.problem;
-      table.rows.push_back(
-          {source.path.string(), variable.name, readable ? hrrp::describe(variable.shape) : "", holds});
+      const std::string file = escaped_unless_utf8(source.path.string());
+      table.rows.push_back({file, variable.name, readable ? hrrp::describe(variable.shape) : "", holds});
       json["variables"].push_back(
-          {{"file", source.path.string()}, {"name", variable.name}, {"shape", variable.shape}, {"holds", holds}});
+          {{"file", file}, {"name", variable.name}, {"shape", variable.shape}, {"holds", holds}});
     }
   }
   return table;
@@ -70,6 +72,7 @@ report::Table list_variables(std::span<const Source> sources, Json& json) {
 
 // Negative values stop the other commands. Here they are a finding, and the rest is shown as the message suggests.
 Dataset read_anyway(DataFiles files, Monitor& monitor, std::vector<std::string>& problems) try {
+  files.options.keeps_phase = true;
   return files.read_chosen(monitor);
 } catch (const Error& error) {
   const std::string_view text = error.what();
@@ -123,6 +126,7 @@ void Inspect::run(const Console& console) const {
     }
     description.document.add(variables);
   }
+  description.document.command = console.command;
   show(description);
   if (!report.empty()) description.document.write(report);
 }

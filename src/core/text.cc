@@ -28,7 +28,8 @@ std::basic_string<To> recode(std::basic_string_view<From> text) try {
   using Unit = std::conditional_t<std::is_same_v<From, char>, char8_t, From>;
   return std::filesystem::path(std::basic_string<Unit>(text.begin(), text.end())).template string<To>();
 } catch (const std::filesystem::filesystem_error&) {
-  if constexpr (std::is_same_v<From, char>) fail("the text {:?} is not UTF-8; save the file as UTF-8", text);
+  if constexpr (std::is_same_v<From, char>)
+    fail("the text {:?} is not UTF-8; save the file as UTF-8", text.substr(0, 60));
   fail("some text is not valid Unicode");
 }
 
@@ -41,6 +42,16 @@ std::u16string to_utf16(std::string_view text) { return recode<char16_t>(text); 
 
 void require_utf8(std::string_view text) {
   if (std::ranges::any_of(text, [](char letter) { return (letter & 0x80) != 0; })) to_utf32(text);
+}
+
+std::string escaped_unless_utf8(std::string_view text) try {
+  require_utf8(text);
+  return std::string(text);
+} catch (const Error&) {
+  std::string escaped;
+  for (const char letter : text)
+    escaped += (letter & 0x80) == 0 ? std::string(1, letter) : fmt::format("\\x{:02x}", letter & 0xff);
+  return escaped;
 }
 
 std::string_view without_byte_order_mark(std::string_view text) {

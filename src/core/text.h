@@ -14,6 +14,8 @@ std::string to_utf8(std::u16string_view text);
 std::u32string to_utf32(std::string_view text);
 std::u16string to_utf16(std::string_view text);
 void require_utf8(std::string_view text);
+/// For a file's name, which may be any bytes: unless it is UTF-8, each byte beyond ASCII becomes \xNN.
+std::string escaped_unless_utf8(std::string_view text);
 std::string_view without_byte_order_mark(std::string_view text);
 
 std::string_view trim(std::string_view text);

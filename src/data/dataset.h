@@ -22,12 +22,20 @@ struct TrueTarget {
   double width_m = 0;
 };
 
+/// What the labels were before they became names, so that they can be given back as they came.
+enum class LabelType : std::uint8_t { inferred, text, integer, real, boolean };
+
 /// What a model must know of its data to read more of it.
 struct DataFormat {
   Encoding encoding;
-  Geometry stored;    ///< A row as given.
+  Geometry stored;    ///< A row as given, with a channel for each chirp.
   Grid grid;          ///< After the transform.
   Geometry geometry;  ///< After the gate.
+  std::string axes;   ///< As --axes named them, if it did.
+  LabelType label_type = LabelType::inferred;
+
+  /// How far the gate moves the first cell.
+  double gate_m() const { return static_cast<double>(encoding.gate.value_or(Gate{}).begin) * grid.cell_m; }
 };
 
 /// Profiles as linear amplitudes along range, with all that is known of each row.

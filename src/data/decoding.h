@@ -29,7 +29,19 @@ ProfileStore decode_rows(const RowValues& values, const Decoder& decoder, const 
 ProfileBatch profiles_of(const RowValues& values, const Decoder& decoder, const RowDecoding& how,
                          ProfileStore& decoded);
 
-/// With its phase, and no labels, groups or files.
+/// Fills the amplitudes, the sum and the diff of `scenes`. `diffs` is empty where the decoder has antennas.
+void decode_scenes(const RowValues& values, BasicView<const Complex> diffs, const Decoder& decoder,
+                   const RowDecoding& how, Dataset& scenes);
+
+/// With its phase, and no labels, groups or files. Antennas give scenes.
 Dataset dataset_of(const RowValues& values, const Decoder& decoder);
+
+/// What is left to do of `format`, for values that the encoding with the text `done` has decoded. Throws if they would
+/// be transformed a second time.
+DataFormat remaining_format(const DataFormat& format, std::string_view done);
+
+/// Brings rows to a model's format. `decoded_with` is the text of the encoding that they have been through, if any.
+Decoder decoder_for(const DataFormat& format, Geometry given, bool complex, double cell_m = 0,
+                    std::string_view decoded_with = "");
 
 }  // namespace hrrp

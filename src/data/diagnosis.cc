@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include <unordered_set>
 
 #include "core/error.h"
@@ -12,6 +13,8 @@
 
 namespace hrrp {
 namespace {
+
+constexpr double kEvenSkewness = 0.25;
 
 std::vector<size_t> sample_of_valid(const Dataset& data) {
   std::vector<size_t> rows = evenly_spaced(all_rows(data.rows()), 256);
@@ -61,6 +64,68 @@ std::optional<std::string> doubt_about_edges(const Dataset& data) {
       gate.begin > 0 ? "first" : "last", (gate.begin > 0 ? sums.front() : sums.back()) / inner, text_of(gate), cells);
 }
 
+// mean(p^2) / mean(p)^2 of the powers p: 1 for a steady tone, 2 for noise, and more where a few values stand out.
+double kurtosis_of(std::span<const Complex> values) {
+  double powers = 0;
+  double squares = 0;
+  for (const std::complex<double> value : values) {
+    powers += std::norm(value);
+    squares += square(std::norm(value));
+  }
+  return squares * static_cast<double>(values.size()) / (square(powers) + 1e-300);
+}
+
+// Range cells have peaks, and samples have none until they are transformed. A smooth envelope has peaks only at the
+// lowest frequencies, so those are left out.
+bool look_like_samples(const Dataset& data, std::span<const size_t> rows) {
+  constexpr double kFlatKurtosis = 2.4;  // Noise, with room for chance.
+  constexpr double kRealKurtosis = 1.5;  // How much higher that of real values is.
+  constexpr double kPeakedKurtosis = 3 * kFlatKurtosis;
+  constexpr size_t kLowestBins = 3;
+  const size_t cells = data.format.geometry.cells;
+  const bool complex = !data.complex_cells.empty();
+  const Fourier fourier(cells, Fourier::Direction::forward);
+  std::vector<Complex> values(cells);
+  std::vector<Complex> scratch;
+  size_t telling = 0;
+  for (const size_t row : rows) {
+    const std::span<const float> amplitudes = data.amplitudes[row].first(cells);
+    if (!complex && std::abs(skewness(amplitudes)) > kEvenSkewness) continue;
+    for (size_t i = 0; i < cells; ++i) values[i] = complex ? as_complex(data.complex_cells[row])[i] : amplitudes[i];
+    const Complex centre = std::reduce(values.begin(), values.end()) / static_cast<float>(cells);
+    for (Complex& value : values) value -= centre;
+    if (kurtosis_of(values) > kFlatKurtosis * (complex ? 1 : kRealKurtosis)) continue;
+    fourier.transform(values, scratch);
+    const auto peak = static_cast<size_t>(
+        std::ranges::max_element(values, {}, [](Complex value) { return std::norm(value); }) - values.begin());
+    telling += kurtosis_of(values) > kPeakedKurtosis && std::min(peak, cells - peak) >= kLowestBins ? 1 : 0;
+  }
+  return 2 * telling > rows.size();
+}
+
+// Rounding makes a flat top too, but then at least as many cells lie within a few steps below it. The step is a
+// difference for counts, and a ratio for decibels.
+bool is_clipped(std::span<const float> values) {
+  constexpr std::ptrdiff_t kFlatCells = 3;
+  constexpr double kSteps = 9.5;  // A parabola that falls under one step at 1 cell falls under nine at 3.
+  const float peak = std::ranges::max(values);
+  const std::ptrdiff_t at_peak = std::ranges::count(values, peak);
+  if (at_peak < kFlatCells) return false;
+  const std::set<float> levels(values.begin(), values.end());
+  double difference = peak;
+  double ratio = HUGE_VAL;
+  double lower = 0;
+  for (const double level : levels) {
+    if (lower > 0) {
+      difference = std::min(difference, level - lower);
+      ratio = std::min(ratio, level / lower);
+    }
+    lower = level;
+  }
+  const double floor = std::min(peak - kSteps * difference, peak / std::pow(ratio, kSteps));
+  return at_peak > std::ranges::count_if(values, [&](float value) { return value >= floor && value < peak; });
+}
+
 }  // namespace
 
 void require_even_edges(const Dataset& data) {
@@ -72,6 +137,10 @@ std::optional<std::string> doubt_about_values(const Dataset& data) {
   const Encoding& encoding = data.format.encoding;
   const std::vector<size_t> rows = sample_of_valid(data);
   if (encoding.scale != Scale::linear || encoding.domain != Domain::range || rows.empty()) return std::nullopt;
+  if (look_like_samples(data, rows)) {
+    return "the values have no peaks until they are transformed, like the samples of a signal: give --domain beat if "
+           "they are dechirped samples, or --domain frequency if they are a sweep";
+  }
   std::vector<double> contrasts;
   std::vector<double> skews;
   std::vector<double> peaks;
@@ -84,7 +153,7 @@ std::optional<std::string> doubt_about_values(const Dataset& data) {
     swings.push_back(peaks.back() - std::ranges::min(values));
   }
   if (median(contrasts) > 0.4 || median(contrasts) == 0) return std::nullopt;
-  if (median(skews) < 0.25) {
+  if (median(skews) < kEvenSkewness) {
     return "the values swing evenly about a large mean, like the samples of a signal: if they are dechirped samples, "
            "give --domain beat";
   }
@@ -104,7 +173,7 @@ std::vector<std::string> diagnose(const Dataset& data) {
       invalid.push_back(std::to_string(row));
       continue;
     }
-    if (std::ranges::count(values, std::ranges::max(values)) >= 3) clipped.push_back(std::to_string(row));
+    if (is_clipped(values)) clipped.push_back(std::to_string(row));
     if (!seen.insert(fingerprint(std::as_bytes(values))).second) repeated.push_back(std::to_string(row));
   }
   std::vector<std::string> problems;

@@ -13,9 +13,11 @@ namespace hrrp {
 inline constexpr std::string_view kUnknownLabel = "unknown";
 inline constexpr std::string_view kInvalidLabel = "invalid";
 
-/// One spelling for each name: no surrounding blanks, and "1", "1.0" and " 1" alike. Empty for a missing value.
+/// A name keeps its spelling, so "007" and "7" differ, as do "1.1" and "1.10". But it has no surrounding blanks, and
+/// the ways that programs print one number are alike: "1", "1.0", "1.000e+00". Empty for a missing value.
 std::string canonical_name(std::string_view given);
 std::string canonical_name(double number);
+std::vector<std::string> canonical_names(const Array& values);
 
 /// A name, or none, for each row: its class or its recording. Names are numbered as they first appear.
 class Labels {
@@ -55,7 +57,7 @@ class Column {
  public:
   Column() = default;
   Column(size_t rows, double value) : numbers_(rows, value) {}
-  /// Text that is all numbers becomes numbers.
+  /// Text that is all numbers becomes numbers, unless they would lose what tells them apart. Throws unless it is UTF-8.
   explicit Column(const Array& values);
 
   size_t size() const { return is_text() ? texts_.size() : numbers_.size(); }

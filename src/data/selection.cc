@@ -25,27 +25,20 @@ std::function<std::string(size_t)> values_named(const Dataset& data, const std::
   fail("--where names \"{}\", which has no value for each row; there are {}", name, listed(names));
 }
 
-std::function<bool(const std::string&)> matcher_for(std::string_view wanted) {
+std::optional<std::pair<double, double>> range_in(std::string_view wanted) {
   const size_t dots = wanted.find("..");
-  if (dots == std::string_view::npos) {
-    return [name = canonical_name(wanted)](const std::string& value) { return value == name; };
-  }
+  if (dots == std::string_view::npos) return std::nullopt;
   const auto bound = [&](std::string_view text, double open) {
     const std::optional<double> number = trim(text).empty() ? open : parse_number(trim(text));
     if (!number) fail("--where has the range \"{}\", whose ends are not numbers", wanted);
     return *number;
   };
-  return [low = bound(wanted.substr(0, dots), -HUGE_VAL),
-          high = bound(wanted.substr(dots + 2), HUGE_VAL)](const std::string& value) {
-    const double number = parse_number(value).value_or(std::nan(""));
-    return number >= low && number <= high;
-  };
+  return std::pair(bound(wanted.substr(0, dots), -HUGE_VAL), bound(wanted.substr(dots + 2), HUGE_VAL));
 }
 
 void check_classes(const Labels& labels, Monitor& monitor) {
   const std::vector<std::string>& names = labels.names();
-  require(names.size() >= 2, "training needs two or more classes, and {}",
-          names.empty() ? "no usable row has a label" : fmt::format("every row is of the class \"{}\"", names[0]));
+  require(!names.empty(), "training needs a class, and no usable row has a label");
   require(names.size() <= kMaxClasses, "there are {} classes; the limit is {}. Are these the labels?", names.size(),
           kMaxClasses);
   std::map<std::string, std::string> by_lower_case;
@@ -67,23 +60,57 @@ void check_classes(const Labels& labels, Monitor& monitor) {
 
 }  // namespace
 
-std::vector<size_t> rows_where(const Dataset& data, const std::vector<std::string>& conditions) {
-  std::vector<size_t> rows = all_rows(data.rows());
-  for (const std::string_view condition : conditions) {
-    const size_t equals = condition.find('=');
+RowFilter::RowFilter(const std::vector<std::string>& conditions) {
+  for (const std::string_view text : conditions) {
+    const size_t equals = text.find('=');
     require(equals != std::string_view::npos && equals > 0, "--where takes NAME=VALUES, as in view=8..10, not \"{}\"",
-            condition);
-    const bool negated = condition[equals - 1] == '!';
-    const auto value_at = values_named(data, std::string(trim(condition.substr(0, equals - (negated ? 1 : 0)))));
-    std::vector<std::function<bool(const std::string&)>> matchers;
-    for (const std::string_view wanted : split(condition.substr(equals + 1), ','))
-      matchers.push_back(matcher_for(wanted));
-    std::erase_if(rows, [&](size_t row) {
-      const std::string value = value_at(row);
-      return std::ranges::any_of(matchers, [&](const auto& matches) { return matches(value); }) == negated;
-    });
+            text);
+    const bool negated = text[equals - 1] == '!';
+    Condition condition{std::string(trim(text.substr(0, equals - (negated ? 1 : 0)))), negated};
+    for (const std::string_view wanted : split(text.substr(equals + 1), ','))
+      condition.values.push_back({canonical_name(wanted), range_in(wanted)});
+    conditions_.push_back(std::move(condition));
   }
+}
+
+bool RowFilter::Condition::matches(const std::string& value, bool is_number) {
+  constexpr size_t kExamples = 8;
+  if (examples.size() < kExamples && !value.empty() && examples.code_of(value) == Labels::kMissing)
+    examples.push_back(value);
+  const double number = parse_number(value).value_or(std::nan(""));
+  bool any = false;
+  for (Value& wanted : values) {
+    const bool equal = wanted.range ? number >= wanted.range->first && number <= wanted.range->second
+                                    : value == wanted.name || (is_number && number == parse_number(wanted.name));
+    wanted.seen = wanted.seen || equal;
+    any = any || equal;
+  }
+  return any;
+}
+
+std::vector<size_t> RowFilter::rows_of(const Dataset& data) {
+  std::vector<bool> dropped(data.rows());
+  for (Condition& condition : conditions_) {
+    const auto value_at = values_named(data, condition.name);
+    const bool is_number = data.columns.contains(condition.name) && !data.columns.at(condition.name).is_text();
+    for (size_t row = 0; row < data.rows(); ++row) {
+      if (condition.matches(value_at(row), is_number) == condition.negated) dropped[row] = true;
+    }
+  }
+  std::vector<size_t> rows = all_rows(data.rows());
+  std::erase_if(rows, [&](size_t row) { return dropped[row]; });
   return rows;
+}
+
+void RowFilter::require_values_seen() const {
+  for (const Condition& condition : conditions_) {
+    for (const Value& value : condition.values) {
+      require(value.seen || value.range || value.name.empty(), "--where names \"{}\", and no row has that {}; {}",
+              value.name, condition.name,
+              condition.examples.any() ? "they have values such as " + listed(condition.examples.names())
+                                       : "they have none");
+    }
+  }
 }
 
 std::vector<size_t> thinned_rows(const Labels& labels, std::optional<size_t> most) {

@@ -16,12 +16,22 @@ class SceneSession {
   /// The channels as the training data had them. `noise_power` is NaN to have it estimated.
   std::span<const RowPrediction> separate(std::span<const Complex> sum, std::span<const Complex> diff, double range_m,
                                           double slope, double noise_power);
+  /// A frame of the training data's size, for a model with antennas.
+  std::span<const RowPrediction> separate(std::span<const float> frame, double range_m);
+  std::span<const RowPrediction> separate(std::span<const Complex> frame, double range_m);
 
  private:
+  template <class Value>
+  std::span<const RowPrediction> separate_frame(std::span<const Value> frame, double range_m);
+  template <class Value>
+  void decode(const Encoding& encoding, Geometry stored, std::span<const Value> values, std::span<const Complex> diff);
+  std::span<const RowPrediction> decide(double range_m, double slope, double noise_power);
+
   const TrainedModel& model_;
   SceneDecider decider_;
   std::optional<Decoder> decoder_;
   Decoder::Scratch decoding_;
+  std::vector<float> amplitudes_;
   std::vector<Complex> sum_;
   std::vector<Complex> diff_;
   std::vector<RowPrediction> predictions_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <mutex>
 
 #include "core/error.h"
@@ -9,63 +10,73 @@
 #include "core/text.h"
 #include "formats/csv_columns.h"
 #include "formats/line_index.h"
+#include "formats/point_table.h"
 
 namespace hrrp {
 namespace {
 
-std::string plain_text(const CsvDialect& dialect, std::string_view field) {
-  std::string text = csv_text(field);
-  if (dialect.decimal_mark == ',' && dialect.number(field)) std::ranges::replace(text, ',', '.');
-  return text;
-}
-
 class CsvArchive final : public Archive {
  public:
-  explicit CsvArchive(std::unique_ptr<ByteSource> bytes) : lines_(std::move(bytes)) {
-    require(lines_.size() > 0, "it is empty");
-    const std::vector<std::string> start = lines_.texts(0, std::min<size_t>(lines_.size(), 64));
-    std::vector<std::string> spread;
-    for (size_t i = 1; i <= 48 && lines_.size() > start.size(); ++i) {
-      const size_t line = start.size() + (lines_.size() - 1 - start.size()) * i / 49;
-      spread.push_back(lines_.texts(line, line + 1).front());
-    }
-    dialect_ = CsvDialect::of(spread.empty() ? start : spread);
-    columns_ = find_columns(dialect_, start, spread, lines_.size());
-    const std::string last_label = lower_case(dialect_.split(lines_.texts(lines_.size() - 1, lines_.size())[0])[0]);
+  CsvArchive(LineIndex lines, const CsvDialect& dialect, CsvColumns columns, std::string_view last_line)
+      : lines_(std::move(lines)), dialect_(dialect), columns_(std::move(columns)) {
+    const std::string last_label = lower_case(dialect_.split(last_line)[0]);
     require(std::ranges::count(std::array{"total", "totals", "sum", "mean", "average"}, last_label) == 0,
             "its last line starts with {:?}, and is no profile; remove it", last_label);
-    is_cell_.resize(columns_.width);
+    uses_.resize(columns_.width);
     for (const CsvField& field : columns_.fields) {
       declare(field.variable);
       for (const std::vector<size_t>* part : {&field.columns, &field.imaginary_columns}) {
-        for (const size_t column : *part) is_cell_[column] = field.variable.kind == Kind::text ? 0 : 1;
+        for (const size_t column : *part) uses_[column] = field.variable.kind == Kind::text ? Use::text : Use::cell;
       }
+    }
+    const std::vector<size_t>& cells = columns_.fields.front().columns;
+    for (const size_t place : {size_t{0}, size_t{1}, cells.size() - 1}) {
+      if (place >= cells.size()) continue;
+      uses_[cells[place]] = Use::edge;
+      edges_[cells[place]] = {};
     }
     if (!columns_.column_labels.empty()) declare({"label", {columns_.column_labels.size()}, Kind::text});
   }
 
+  std::optional<Array> column_as_text(const Variable& matrix, size_t column, size_t begin, size_t end) override {
+    if (&matrix != variables().data() || matrix.kind != Kind::real) return std::nullopt;
+    if (parsed_rows_ != std::pair(begin, end)) load(0, begin, end);
+    std::vector<std::string> texts;
+    for (const std::string& field : edges_.at(columns_.fields.front().columns[column]))
+      texts.push_back(is_missing_field(field) ? "" : dialect_.text(field));
+    return Array{{texts.size()}, texts};
+  }
+
  private:
+  // A cell at the edge of the matrix may be a label, so its spelling is kept too.
+  enum class Use : std::uint8_t { text, cell, edge };
+
   // The values of one line, by column.
   struct Record {
     std::vector<float> real;
     std::vector<float> imaginary;
     std::vector<std::string_view> texts;
+    std::string_view line;
   };
 
   void parse(std::string_view line, Record& record) const {
     if (dialect_.separator == ' ') line = trim(line);
+    record.line = line;
     std::ranges::fill(record.imaginary, 0.0F);
     for (size_t column = 0; column < columns_.width; ++column) {
       if (line.data() == nullptr)
         fail("it has {}, and the other lines have {}", counted(column, "field"), columns_.width);
-      if (is_cell_[column] != 0 && dialect_.take_plain_number(line, record.real[column])) continue;
+      if (uses_[column] == Use::cell && dialect_.take_plain_number(line, record.real[column])) continue;
       const std::string_view field = record.texts[column] = dialect_.take_field(line);
-      if (is_cell_[column] == 0) continue;
+      if (uses_[column] == Use::text) continue;
       const std::optional<std::complex<double>> number =
           is_missing_field(field) ? std::nan("") : dialect_.number(field);
       if (!number) fail("field {} is {:?}, and a number was expected", column + 1, field.substr(0, 40));
       record.real[column] = static_cast<float>(number->real());
       record.imaginary[column] = static_cast<float>(number->imag());
+      const bool is_infinite = std::isinf(record.real[column]) || std::isinf(record.imaginary[column]);
+      if (is_infinite && field.find_first_of("fF") == std::string_view::npos)
+        fail("field {} is {}, which is too large for single precision", column + 1, field.substr(0, 40));
     }
     require(is_blank_line(line), "it has more than the {} fields of the other lines", columns_.width);
   }
@@ -75,8 +86,8 @@ class CsvArchive final : public Archive {
       if (dialect_.number(record.texts[field.columns[i]]) == 1.0) return field.one_hot_names[i];
     }
     const std::string_view text = record.texts[field.columns[0]];
-    if (!field.one_hot_names.empty() || text == "NA" || text == "N/A" || text == "#N/A" || text == "NULL") return "";
-    return plain_text(dialect_, text);
+    if (!field.one_hot_names.empty()) return "";
+    return is_missing_text(text, record.line) ? "" : dialect_.text(text);
   }
 
   void store(const CsvField& field, const Record& record, size_t row, Array& array) const {
@@ -120,6 +131,7 @@ class CsvArchive final : public Archive {
       try {
         for (; begin < end; ++begin) {
           parse(lines[begin].text, record);
+          for (auto& [column, fields] : edges_) fields[first_row + begin] = record.texts[column];
           for (size_t i = 0; i < parsed_.size(); ++i) {
             if (std::optional<Array>& array = parsed_[i]) store(columns_.fields[i], record, first_row + begin, *array);
           }
@@ -141,6 +153,7 @@ class CsvArchive final : public Archive {
       for (size_t i = 0; i < parsed_.size(); ++i) {
         if (i == index || variables()[i].kind == Kind::text) parsed_[i] = empty_array(variables()[i], end - begin);
       }
+      for (auto& [column, fields] : edges_) fields.resize(end - begin);
       const size_t first = columns_.first_line + begin;
       lines_.read(first, columns_.first_line + end,
                   [&](size_t line, std::span<const LineIndex::Line> run) { parse_run(line - first, run); });
@@ -152,7 +165,8 @@ class CsvArchive final : public Archive {
   LineIndex lines_;
   CsvDialect dialect_;
   CsvColumns columns_;
-  std::vector<char> is_cell_;
+  std::vector<Use> uses_;
+  std::map<size_t, std::vector<std::string>> edges_;  // By column, for the parsed rows.
   std::pair<size_t, size_t> parsed_rows_;
   std::vector<std::optional<Array>> parsed_;
 };
@@ -170,7 +184,7 @@ std::unique_ptr<Archive> open_csv_as_columns(std::unique_ptr<ByteSource> bytes) 
     const std::vector<std::string_view> fields = dialect.split(line);
     require(fields.size() == names.size(), "the line {:?} has {} fields, and the first has {}", line, fields.size(),
             names.size());
-    for (size_t i = 0; i < fields.size(); ++i) columns[i].push_back(plain_text(dialect, fields[i]));
+    for (size_t i = 0; i < fields.size(); ++i) columns[i].push_back(dialect.text(fields[i]));
   }
   auto archive = std::make_unique<MemoryArchive>();
   for (size_t i = 0; i < names.size(); ++i) archive->add(csv_text(names[i]), {{columns[i].size()}, columns[i]});
@@ -178,7 +192,22 @@ std::unique_ptr<Archive> open_csv_as_columns(std::unique_ptr<ByteSource> bytes) 
 }
 
 std::unique_ptr<Archive> open_csv(std::unique_ptr<ByteSource> bytes) {
-  return std::make_unique<CsvArchive>(std::move(bytes));
+  constexpr size_t kStart = 64;
+  constexpr size_t kSpread = 48;
+  LineIndex lines(std::move(bytes));
+  const auto line_at = [&](size_t line) { return lines.texts(line, line + 1).front(); };
+  size_t count = lines.size();
+  for (size_t closing = 0; closing < kStart && count > 0 && is_closing_line(line_at(count - 1)); ++closing) --count;
+  require(count > 0, "it holds no rows of numbers");
+  const std::vector<std::string> start = lines.texts(0, std::min(count, kStart));
+  std::vector<std::string> spread;
+  for (size_t i = 1; i <= kSpread && count > start.size(); ++i)
+    spread.push_back(line_at(start.size() + (count - 1 - start.size()) * i / (kSpread + 1)));
+  const CsvDialect dialect = CsvDialect::of(count > start.size() + kSpread ? spread : start);
+  CsvColumns columns = find_columns(dialect, start, spread, count);
+  if (columns.is_point_table) return open_point_table(lines, dialect, columns);
+  const std::string last_line = line_at(count - 1);
+  return std::make_unique<CsvArchive>(std::move(lines), dialect, std::move(columns), last_line);
 }
 
 }  // namespace hrrp

@@ -4,28 +4,20 @@
 #include <cmath>
 #include <map>
 #include <numeric>
-#include <regex>
 #include <set>
 
 #include "core/error.h"
 #include "core/limits.h"
 #include "core/text.h"
-#include "reading/margins.h"
+#include "formats/axis.h"
+#include "formats/column_names.h"
+#include "formats/pattern.h"
+#include "formats/point_table.h"
 
 namespace hrrp {
 namespace {
 
 using Fields = std::vector<std::string_view>;
-
-bool is_real_name(const std::string& name) {
-  static const std::regex real("(.*[^a-z])?(re|real|i)([^a-z].*)?");
-  return std::regex_match(lower_case(name), real);
-}
-
-bool is_imaginary_name(const std::string& name) {
-  static const std::regex imaginary("(.*[^a-z])?(im|imag|imaginary|q)([^a-z].*)?");
-  return std::regex_match(lower_case(name), imaginary);
-}
 
 bool is_phase_name(const std::string& name) { return lower_case(name).starts_with("phase"); }
 
@@ -55,7 +47,8 @@ class Survey {
     for (const std::string& line : start) rows_.push_back(dialect.split(line));
     for (const std::string& line : spread) rows_.push_back(dialect.split(line));
     find_width();
-    while (found_.first_line < start.size() && !is_data(found_.first_line)) ++found_.first_line;
+    while (found_.first_line < start.size() && !is_data(start[found_.first_line], found_.first_line))
+      ++found_.first_line;
     require(found_.first_line < start.size(), "it holds no rows of numbers{}",
             start.size() < lines ? fmt::format(" in its first {} lines", start.size()) : "");
     require(found_.width <= kMaxCells * 2, "it has {} columns; the limit is {}", found_.width, kMaxCells * 2);
@@ -65,6 +58,9 @@ class Survey {
   }
 
   CsvColumns run() && {
+    found_.names = names_;
+    found_.is_point_table = is_point_table(names_, rows_, dialect_);
+    if (found_.is_point_table) return std::move(found_);
     std::vector<size_t> numeric;
     for (size_t column = 0; column < found_.width; ++column) {
       if (!is_text_column(column) && !is_index_column(column)) numeric.push_back(column);
@@ -94,7 +90,9 @@ class Survey {
     for (const Fields& row : rows_) weights[row.size()] += numbers_in(row).size();
     const size_t usual = std::ranges::max_element(weights, {}, &std::pair<const size_t, size_t>::second)->first;
     for (const Fields& row : rows_) {
-      if (row.size() == usual) found_.width = std::max(found_.width, filled_width(row));
+      if (row.size() != usual) continue;
+      found_.width = std::max(found_.width, filled_width(row));
+      if (!numbers_in(row).empty()) last_usual_ = row;
     }
   }
 
@@ -106,28 +104,62 @@ class Survey {
     return numbers;
   }
 
-  // A header may be numbers too: the cells' indices or ranges.
-  bool is_data(size_t line) const {
+  size_t words_in(const Fields& row) const {
+    return static_cast<size_t>(std::ranges::count_if(
+        row, [&](std::string_view field) { return !dialect_.number(field) && !is_missing_field(field); }));
+  }
+
+  // A title may have a few numbers among its words. A header may be all numbers: the cells' indices or ranges.
+  bool is_data(std::string_view text, size_t line) const {
     const std::vector<float> numbers = numbers_in(rows_[line]);
-    if (2 * numbers.size() <= numbers_in(rows_.back()).size() || rows_[line][0].starts_with("# ")) return false;
+    const size_t usual = numbers_in(last_usual_).size();
+    if (2 * numbers.size() <= usual || text.starts_with("# ")) return false;
+    if (words_in(rows_[line]) > words_in(last_usual_) &&
+        (is_comment_line(text) || (numbers.size() < usual && filled_width(rows_[line]) != found_.width)))
+      return false;
     const auto is_axis = [](std::span<const float> values) {
       return values.size() >= kMinCells && is_evenly_spaced(values);
     };
     return line + 1 == rows_.size() || !is_axis(numbers) || is_axis(numbers_in(rows_[line + 1]));
   }
 
-  void find_header(std::span<const std::string> start) {
-    names_.resize(found_.width);
-    for (std::string_view line : start.first(found_.first_line)) {
-      if (line.starts_with("# ") || line.starts_with("% ")) line.remove_prefix(2);
-      Fields row = dialect_.split(line);
-      if (row.size() + 1 == found_.width) row.insert(row.begin(), "");  // R names no column of row names.
-      if (row.size() < found_.width || filled_width(row) > found_.width) continue;
-      row.resize(found_.width);
-      if (2 * static_cast<size_t>(std::ranges::count(row, "")) > found_.width) continue;
-      within("the header", [&] { std::ranges::transform(row, names_.begin(), csv_text); });
-      return;
+  // Empty if the line cannot be the header.
+  std::vector<std::string> names_in_line(std::string_view line) const {
+    line = trim(line);
+    if (is_comment_line(line) || line.starts_with('%') ||
+        (line.starts_with('#') && line.size() > 1 && std::isalpha(static_cast<unsigned char>(line[1])) != 0))
+      line.remove_prefix(std::min(line.find_first_not_of("#%!/ "), line.size()));
+    std::vector<std::string> names;
+    for (const std::string_view field : dialect_.split(line)) {
+      // Between blanks, a unit in brackets belongs to the name before it.
+      if (dialect_.separator == ' ' && !names.empty() && field.find_first_of("([") == 0) {
+        names.back().append(" ").append(field);
+      } else {
+        names.push_back(csv_text(field));
+      }
     }
+    while (names.size() > found_.width && names.back().empty()) names.pop_back();
+    if (names.size() + 1 == found_.width) names.insert(names.begin(), "");  // R names no column of row names.
+    const bool fits =
+        names.size() == found_.width && 2 * static_cast<size_t>(std::ranges::count(names, "")) <= found_.width;
+    return fits ? names : std::vector<std::string>();
+  }
+
+  // The first line of the table's width. But a title fits a narrow table by chance, so there the names must tell.
+  void find_header(std::span<const std::string> start) {
+    const auto names_an_axis = [](const std::string& name) {
+      return is_frequency_name(name) || is_position_name(name);
+    };
+    int best = 0;
+    names_.resize(found_.width);
+    for (const std::string_view line : start.first(found_.first_line)) {
+      std::vector<std::string> names = names_in_line(line);
+      int merit = names.empty() ? 0 : 1;
+      if (names.size() < kMinCells)
+        merit += (std::ranges::any_of(names, names_an_axis) ? 1 : 0) + (column_pairs(names).empty() ? 0 : 2);
+      if (merit > std::exchange(best, std::max(best, merit))) names_ = std::move(names);
+    }
+    within("the header", [&] { std::ranges::for_each(names_, require_utf8); });
   }
 
   template <class Test>
@@ -151,13 +183,13 @@ class Survey {
 
   // The columns are named like pulse7, or the first is an axis of range.
   bool suggests_profiles_in_columns() const {
-    static const std::regex profile("(pulse|profile|sweep|scan|frame|chirp|shot)[ _-]?[0-9]+", std::regex::icase);
-    static const std::regex axis("(range|dist|freq|bin|cell)[^0-9]*", std::regex::icase);
-    if (std::regex_match(names_.back(), profile)) return true;
+    static const Pattern profile("(?i)(pulse|profile|sweep|scan|frame|chirp|shot)[ _-]?[0-9]+");
+    static const Pattern axis("(?i)(range|dist|freq|bin|cell)[^0-9]*");
+    if (profile.matches_all_of(names_.back())) return true;
     std::vector<float> start;
     for (const Fields& row : std::span(rows_).first(std::min(rows_.size(), kMinCells)))
       start.push_back(static_cast<float>(dialect_.number(row[0]).value_or(NAN).real()));
-    return std::regex_match(names_[0], axis) && is_evenly_spaced(start);
+    return axis.matches_all_of(names_[0]) && is_evenly_spaced(start);
   }
 
   void add_matrix(const std::string& name, const std::vector<size_t>& columns, std::vector<size_t> imaginary = {},
@@ -224,17 +256,13 @@ class Survey {
   // With no series of names, the cells are the longest run of numeric columns. A narrow table has its profiles in
   // columns.
   void add_unnumbered(const std::vector<size_t>& numeric) {
-    static const std::regex side("y|labels?|class(es)?|targets?|groups?|recordings?|cell_m|range_m|slope|noise_power");
+    static const Pattern side("y|labels?|class(es)?|targets?|groups?|recordings?|cell_m|range_m|slope|noise_power");
     std::vector<size_t> cells = numeric;
     std::erase_if(cells, [&](size_t column) {
-      return std::regex_match(lower_case(names_[column]), side) ||
+      return side.matches_all_of(lower_case(names_[column])) ||
              (is_phase_name(names_[column]) && numeric.size() < kMinCells);
     });
     require(!cells.empty(), "it holds no column of numbers but {}", listed(gather(names_, numeric)));
-    for (size_t i = 1; i < cells.size() && cells.size() < kMinCells; ++i) {
-      if (is_real_name(names_[cells[i - 1]]) && is_imaginary_name(names_[cells[i]]))
-        return add_matrix("cells", {cells[i - 1]}, {cells[i]});
-    }
     // A column that is empty, or holds text, between columns of cells is reported when it is read.
     std::vector<size_t> run;
     for (size_t column = cells.front(); column <= cells.back(); ++column) {
@@ -292,6 +320,7 @@ class Survey {
 
   const CsvDialect& dialect_;
   std::vector<Fields> rows_;
+  Fields last_usual_;  // The last line of the usual width.
   std::vector<std::string> names_;
   size_t count_ = 0;
   std::set<size_t> taken_;

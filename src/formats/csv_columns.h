@@ -22,6 +22,8 @@ struct CsvField {
 struct CsvColumns {
   size_t width = 0;
   size_t first_line = 0;  ///< Titles and the header come before it.
+  std::vector<std::string> names;
+  bool is_point_table = false;  ///< If so, it has no fields.
   std::vector<CsvField> fields;
   /// The header, where it gives the class of each column.
   std::vector<std::string> column_labels;

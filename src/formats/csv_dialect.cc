@@ -113,7 +113,7 @@ bool CsvDialect::take_plain_number(std::string_view& line, float& value) const {
   std::string_view rest = line;
   skip_blanks(rest, separator);
   if (separator == decimal_mark || !take_real(rest, decimal_mark, value)) return false;
-  if (!rest.empty() && rest[0] != separator) return false;
+  if (std::isinf(value) || (!rest.empty() && rest[0] != separator)) return false;
   line = rest.empty() ? std::string_view() : rest.substr(1);
   return true;
 }
@@ -151,6 +151,28 @@ std::optional<std::complex<double>> CsvDialect::number(std::string_view field) c
   return std::complex(first, sign * second);
 }
 
+std::string CsvDialect::text(std::string_view field) const {
+  std::string text = csv_text(field);
+  if (decimal_mark == ',' && number(field)) std::ranges::replace(text, ',', '.');
+  return text;
+}
+
+bool is_missing_text(std::string_view field, std::string_view line) {
+  return (field == "NA" || field == "N/A" || field == "#N/A" || field == "NULL") &&
+         !line.substr(0, static_cast<size_t>(field.data() - line.data())).ends_with('"');
+}
+
+bool is_comment_line(std::string_view line) {
+  return line.starts_with("# ") || line.starts_with("% ") || line.starts_with('!') || line.starts_with("//");
+}
+
+bool is_closing_line(std::string_view line) {
+  const std::string words = lower_case(trim(line.substr(0, line.find_first_of(",;|"))).substr(0, 5));
+  const bool has_no_numbers = line.find_first_of(",;|\t") == kNowhere || line.find_first_of("0123456789") == kNowhere;
+  return has_no_numbers && (is_comment_line(line) || words == "end" || words == "[end]" || words.starts_with("end_") ||
+                            words.starts_with("end "));
+}
+
 bool is_missing_field(std::string_view field) {
   constexpr std::array<std::string_view, 7> kSpellings{"", "na", "n/a", "#n/a", "null", "none", "-"};
   return field.size() <= 4 && std::ranges::count(kSpellings, lower_case(field)) > 0;
@@ -165,14 +187,13 @@ std::string csv_text(std::string_view field) {
     text += field[i];
     if (field.substr(i).starts_with("\"\"")) ++i;
   }
-  require_utf8(text);
   return text;
 }
 
 std::string csv_field(std::string_view text, char separator) {
   const std::string_view guard = looks_like_formula(text) ? "'" : "";
   // A spreadsheet may take a semicolon for the separator, whatever ours is.
-  if (text.find_first_of("\"\r\n\t;") == kNowhere && text.find(separator) == kNowhere)
+  if (text.find_first_of("\"\r\n\t;") == kNowhere && text.find(separator) == kNowhere && !is_missing_text(text, text))
     return std::string(guard).append(text);
   std::string field = fmt::format("\"{}", guard);
   for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);

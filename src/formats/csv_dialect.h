@@ -24,6 +24,8 @@ struct CsvDialect {
 
   /// A real number, or a complex one such as 3+4i or (3+4j).
   std::optional<std::complex<double>> number(std::string_view field) const;
+  /// The text of a field, with a point in any number.
+  std::string text(std::string_view field) const;
   /// Takes a plain real number and its separator off the front of `line`, if that is what comes next.
   bool take_plain_number(std::string_view& line, float& value) const;
   /// Takes any field and its separator off the front. After the last field, `line` is null.
@@ -32,6 +34,12 @@ struct CsvDialect {
 
 /// Whether the field is empty or says that there is no value, as NA does.
 bool is_missing_field(std::string_view field);
+/// The same for a field of text in its line, unless it is quoted. Fewer spellings count, since None may be a class.
+bool is_missing_text(std::string_view field, std::string_view line);
+/// Whether it starts with "# ", "% ", "!" or "//".
+bool is_comment_line(std::string_view line);
+/// Whether it is a comment or the END with which instruments close a table.
+bool is_closing_line(std::string_view line);
 /// Whether the line holds nothing but blanks, separators and quotes.
 bool is_blank_line(std::string_view line);
 

@@ -1,7 +1,9 @@
 #include "formats/hdf5_objects.h"
 
+#include <array>
 #include <cstring>
 #include <functional>
+#include <map>
 
 #include "core/limits.h"
 #include "core/text.h"
@@ -22,8 +24,14 @@ std::string member_name(hid_t type, unsigned index) {
 
 bool is_number_class(H5T_class_t kind) { return kind == H5T_INTEGER || kind == H5T_FLOAT || kind == H5T_ENUM; }
 
+// h5py keeps booleans as an enumeration, and those are numbers.
+bool is_named_enumeration(hid_t type) {
+  return H5Tget_class(type) == H5T_ENUM && !(H5Tget_nmembers(type) == 2 && member_name(type, 0) == "FALSE");
+}
+
 Kind kind_of(hid_t type) {
   const H5T_class_t kind = H5Tget_class(type);
+  if (is_named_enumeration(type)) return Kind::text;
   if (is_number_class(kind)) return Kind::real;
   if (kind == H5T_STRING) return Kind::text;
   if (kind != H5T_COMPOUND || H5Tget_nmembers(type) != 2) return Kind::unreadable;
@@ -76,6 +84,36 @@ std::vector<std::string> fetch_texts(hid_t type, size_t count, const Fetch& fetc
   return texts;
 }
 
+std::vector<std::string> fetch_names(hid_t type, size_t count, const Fetch& fetch) {
+  const size_t size = H5Tget_size(type);
+  require(size <= sizeof(std::int64_t), "its enumeration has values of {} bytes", size);
+  std::map<std::string, std::string, std::less<>> names;  // By the bytes of their values.
+  for (int member = 0; member < H5Tget_nmembers(type); ++member) {
+    std::string value(size, '\0');
+    checked(H5Tget_member_value(type, static_cast<unsigned>(member), value.data()));
+    require_utf8(names[value] = member_name(type, static_cast<unsigned>(member)));
+  }
+  std::string values(size * count, '\0');
+  checked(fetch(type, values.data()));
+  std::vector<std::string> texts(count);
+  for (size_t i = 0; i < count; ++i) {
+    const auto found = names.find(std::string_view(values).substr(i * size, size));
+    if (found != names.end()) texts[i] = found->second;
+  }
+  return texts;
+}
+
+// Empty if all of them are there.
+std::string missing_filter(hid_t creation) {
+  for (int i = 0; i < H5Pget_nfilters(creation); ++i) {
+    std::array<char, 64> name{};
+    const H5Z_filter_t filter = H5Pget_filter2(creation, static_cast<unsigned>(i), nullptr, nullptr, nullptr,
+                                               name.size(), name.data(), nullptr);
+    if (H5Zfilter_avail(filter) <= 0) return name[0] == 0 ? std::to_string(filter) : escaped_unless_utf8(name.data());
+  }
+  return "";
+}
+
 Array fetch_array(hid_t type, Shape shape, const Fetch& fetch) {
   const size_t count = element_count(shape);
   const auto numbers = [&]<class T>(T /*zero*/) -> Array {
@@ -86,16 +124,23 @@ Array fetch_array(hid_t type, Shape shape, const Fetch& fetch) {
     return {std::move(shape), std::move(values)};
   };
   const Kind kind = kind_of(type);
+  if (is_named_enumeration(type)) return {shape, fetch_names(type, count, fetch)};
   if (kind == Kind::text) return {shape, fetch_texts(type, count, fetch)};
   if (kind == Kind::complex) return H5Tget_size(type) <= 8 ? numbers(Complex{}) : numbers(std::complex<double>{});
+  if (H5Tget_class(type) == H5T_INTEGER && H5Tget_sign(type) == H5T_SGN_NONE && H5Tget_size(type) == 8) {
+    std::vector<std::uint64_t> values(count);
+    checked(fetch(H5T_NATIVE_UINT64, values.data()));
+    return {shape, from_unsigned(values)};
+  }
   if (H5Tget_class(type) != H5T_FLOAT) return numbers(std::int64_t{});
   return H5Tget_size(type) <= 4 ? numbers(float{}) : numbers(double{});
 }
 
 Variable describe_object(const std::string& name, hid_t type, hid_t space, size_t file_bytes) {
   Variable variable{.name = name, .shape = shape_of(space), .kind = kind_of(type)};
-  if (variable.kind == Kind::unreadable) variable.problem = "records or references, not numbers or text";
   require_plausible_size(variable.shape, H5Tget_size(type), file_bytes);
+  if (variable.kind == Kind::unreadable) return unreadable(name, "records or references, not numbers or text");
+  variable.is_categorical = is_named_enumeration(type);
   return variable;
 }
 
@@ -144,13 +189,29 @@ Handle create_file(const Path& path) {
 
 std::vector<std::string> link_names(hid_t group, bool recursive) {
   std::vector<std::string> names;
-  const auto collect = [](hid_t, const char* name, const H5L_info_t* link, void* found) -> herr_t {
-    if (link->type == H5L_TYPE_HARD) static_cast<std::vector<std::string>*>(found)->emplace_back(name);
+  const auto collect = [](hid_t, const char* name, const H5L_info_t*, void* found) -> herr_t {
+    static_cast<std::vector<std::string>*>(found)->emplace_back(name);
     return 0;
   };
   checked(recursive ? H5Lvisit(group, H5_INDEX_NAME, H5_ITER_INC, collect, &names)
                     : H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &names));
   return names;
+}
+
+Handle open_object(hid_t group, const std::string& name) {
+  const Handle access(H5Pcreate(H5P_LINK_ACCESS));
+  checked(H5Pset_elink_cb(
+      access, [](const char*, const char*, const char*, const char*, unsigned*, hid_t, void*) -> herr_t { return -1; },
+      nullptr));
+  const hid_t object = H5Oopen(group, name.c_str(), access);
+  require(object >= 0, "it is a link to another file or to nothing; save the data in this file");
+  return Handle(object);
+}
+
+bool is_soft_link(hid_t group, const std::string& name) {
+  H5L_info_t link;
+  checked(H5Lget_info(group, name.c_str(), &link, H5P_DEFAULT));
+  return link.type == H5L_TYPE_SOFT;
 }
 
 std::vector<std::string> attribute_names(hid_t object) {
@@ -166,9 +227,15 @@ std::vector<std::string> attribute_names(hid_t object) {
 Variable describe_data_set(const std::string& name, hid_t data_set, size_t file_bytes) {
   const Handle creation(H5Dget_create_plist(data_set));
   if (H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) > 0) {
-    return {.name = name, .kind = Kind::unreadable, .problem = "stored in other files; save it in this one"};
+    return unreadable(name, "stored in other files; save it in this one");
   }
   Variable variable = describe_object(name, Handle(H5Dget_type(data_set)), Handle(H5Dget_space(data_set)), file_bytes);
+  if (const std::string filter = missing_filter(creation); !filter.empty()) {
+    return unreadable(name, fmt::format("compressed with {}, which this HDF5 library lacks; save it with gzip", filter),
+                      variable.shape);
+  }
+  if (element_count(variable.shape) > 0 && H5Dget_storage_size(data_set) == 0)
+    return unreadable(name, "declared, but was never written");
   variable.streams = true;
   return variable;
 }

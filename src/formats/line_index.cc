@@ -26,7 +26,10 @@ bool ends_within_quotes(std::string_view line) {
 
 LineIndex::LineIndex(std::unique_ptr<ByteSource> bytes) : bytes_(std::move(bytes)) {
   const std::string start = bytes_->read_text(0, std::min(bytes_->size(), kMarkBytes));
-  require(start.find('\0') == std::string_view::npos, "it is not UTF-8 text; if it is UTF-16, save it as CSV UTF-8");
+  require(
+      start.find('\0') == std::string_view::npos,
+      "it is binary, and not UTF-8 text. Load a binary capture with its own layout, and save it as .npy or .mat; save "
+      "UTF-16 text as CSV UTF-8");
   if (start.find('\n') == std::string_view::npos && start.find('\r') < start.size() - 1) line_end_ = '\r';
   Mark mark{start.size() - without_byte_order_mark(start).size(), 0, 1};
   for (std::size_t length = kMarkBytes; mark.offset < bytes_->size();) {

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <utility>
 
-#include <climits>
 #include "archive/byte_source.h"
-
 #include "core/error.h"
 #include "core/limits.h"
 #include "core/text.h"
+#include "formats/mat_elements.h"
 #include "formats/mat_handles.h"
 #include "formats/mat_value.h"
 
@@ -50,6 +50,8 @@ Array copy_numbers(const matvar_t& variable, const Shape& shape) {
     const auto* values = static_cast<const Stored*>(variable.data);
     if constexpr (std::is_floating_point_v<Stored>) {
       return from_column_major({"", shape, std::span(values, count)});
+    } else if constexpr (std::is_same_v<Stored, std::uint64_t>) {
+      return Array::from_column_major({shape, from_unsigned({values, count})});
     } else {
       return Array::from_column_major(
           {shape, Buffer<std::conditional_t<sizeof(Stored) == 8, std::int64_t, Real>>(values, values + count)});
@@ -103,17 +105,6 @@ MatValue value_of(const matvar_t* variable) {
   return value;
 }
 
-// matio reads zeros from beyond the end of a file, so the lengths of its variables are added up here.
-void require_whole(ByteSource& bytes) {
-  const bool swapped = bytes.read_text(126, 2) == "MI";
-  for (size_t offset = 128; offset + 8 <= bytes.size();) {
-    std::uint32_t length = 0;
-    bytes.read(offset + 4, std::as_writable_bytes(std::span(&length, 1)));
-    offset += size_t{8} + (swapped ? __builtin_bswap32(length) : length);
-    require(offset <= bytes.size(), "it is cut short: a variable ends at byte {} of {}", offset, bytes.size());
-  }
-}
-
 class MatioArchive final : public MatArchive {
  public:
   explicit MatioArchive(const Path& path) : file_bytes_(std::filesystem::file_size(path)) {
@@ -123,14 +114,40 @@ class MatioArchive final : public MatArchive {
     file_.reset(Mat_Open(path.c_str(), MAT_ACC_RDONLY));
     latest_complaint.clear();
     require(file_ != nullptr, "it is not a MAT file of version 4 to 7.3; in Octave, save with -v7");
-    if (Mat_GetVersion(file_.get()) == MAT_FT_MAT5) require_whole(*open_bytes(path));
-    std::vector<MatVariable> found;
-    while (matvar_t* next = Mat_VarReadNextInfo(file_.get())) found.emplace_back(next);
+    if (Mat_GetVersion(file_.get()) == MAT_FT_MAT5) {
+      add_elements(*open_bytes(path));
+      return;
+    }
+    while (matvar_t* next = Mat_VarReadNextInfo(file_.get())) heads_.emplace_back(next);
     require_no_complaint();
-    for (const MatVariable& variable : found) add_top_level(*variable);
+    for (const MatVariable& variable : heads_) {
+      const std::string name = variable->name == nullptr ? "" : variable->name;
+      try_to_add(name, [&] { add_top_level(name, *variable); });
+    }
   }
 
  private:
+  // All heads are read before any values, since matio finds each head from where it stopped.
+  void add_elements(ByteSource& bytes) {
+    const std::vector<size_t> elements = mat_elements(bytes);
+    std::vector<std::string> complaints;
+    while (heads_.size() < elements.size()) {
+      heads_.emplace_back(Mat_VarReadNextInfo(file_.get()));
+      complaints.push_back(std::exchange(latest_complaint, ""));
+    }
+    for (size_t i = 0; i < elements.size(); ++i) {
+      matvar_t* variable = heads_[i].get();
+      const bool is_named = variable != nullptr && variable->name != nullptr && variable->class_type != MAT_C_OPAQUE;
+      const MatHead head = is_named ? MatHead{variable->name} : mat_head(bytes, elements[i]);
+      if (head.name.empty()) continue;
+      try_to_add(head.name, [&] {
+        if (!head.object_class.empty()) return add(head.name, MatValue::object(head.object_class));
+        require(is_named && complaints[i].empty(), "it is damaged ({})", trim(complaints[i]));
+        add_top_level(head.name, *variable);
+      });
+    }
+  }
+
   void require_plausible(const matvar_t* variable, size_t depth) const {
     if (variable == nullptr) return;
     require(depth <= kMaxNesting, "its cells or structs are nested more than {} deep", kMaxNesting);
@@ -138,52 +155,42 @@ class MatioArchive final : public MatArchive {
     for (const matvar_t* child : children_of(*variable)) require_plausible(child, depth + 1);
   }
 
-  MatVariable read_whole(const std::string& name) {
-    MatVariable variable(Mat_VarRead(file_.get(), name.c_str()));
+  // Reading uses up the head's place in a compressed stream, so it is done on a copy.
+  MatVariable read_whole(const matvar_t& head) {
+    MatVariable variable(Mat_VarDuplicate(&head, 1));
+    const bool was_read = variable != nullptr && Mat_VarReadDataAll(file_.get(), variable.get()) == 0;
     require_no_complaint();
-    require(variable != nullptr, "it is damaged");
+    require(was_read, "it is damaged");
     return variable;
   }
 
   // Into our own memory, which is quicker to fault in than matio's.
   template <class Real>
-  Array read_reals(const std::string& name, const Shape& shape) {
-    const MatVariable stored(Mat_VarReadInfo(file_.get(), name.c_str()));
-    require(stored != nullptr && stored->class_type == (sizeof(Real) == 4 ? MAT_C_SINGLE : MAT_C_DOUBLE) &&
-                stored->isComplex == 0 && shape_of(*stored) == shape,
-            "two variables have its name");
+  Array read_reals(matvar_t& head, const Shape& shape) {
     Buffer<Real> values(element_count(shape));
-    const int status =
-        Mat_VarReadDataLinear(file_.get(), stored.get(), values.data(), 0, 1, static_cast<int>(values.size()));
+    const int status = Mat_VarReadDataLinear(file_.get(), &head, values.data(), 0, 1, static_cast<int>(values.size()));
     require_no_complaint();
     require(status == 0, "it is damaged");
     return Array::from_column_major({shape, std::move(values)});
   }
 
-  void add_top_level(const matvar_t& variable) {
-    if (variable.name == nullptr) return add("an unnamed variable", MatValue::object());
-    const std::string name = variable.name;
-    if (name.empty()) return;  // Where MATLAB keeps the insides of its objects.
-    within(name, [&] {
-      require_plausible(&variable, 0);
-      const bool has_values = is_container(variable) || variable.class_type == MAT_C_CHAR;
-      if (!is_numeric(variable)) return add(name, value_of(has_values ? read_whole(name).get() : &variable));
-      const Shape shape = shape_of(variable);
-      const bool is_plain = Mat_GetVersion(file_.get()) == MAT_FT_MAT5 && variable.isComplex == 0 &&
-                            element_count(shape) > 0 && element_count(shape) <= INT_MAX;
-      add_later({name, shape, variable.isComplex != 0 ? Kind::complex : Kind::real},
-                [this, name, shape, kind = variable.class_type, is_plain] {
-                  if (is_plain && kind == MAT_C_SINGLE) return read_reals<float>(name, shape);
-                  if (is_plain && kind == MAT_C_DOUBLE) return read_reals<double>(name, shape);
-                  const MatVariable numbers = read_whole(name);
-                  require(is_numeric(*numbers) && shape_of(*numbers) == shape, "two variables have its name");
-                  return numbers_of(*numbers);
-                });
+  void add_top_level(const std::string& name, matvar_t& head) {
+    require_plausible(&head, 0);
+    const bool has_values = is_container(head) || head.class_type == MAT_C_CHAR;
+    if (!is_numeric(head)) return add(name, value_of(has_values ? read_whole(head).get() : &head));
+    const Shape shape = shape_of(head);
+    const bool is_plain = Mat_GetVersion(file_.get()) == MAT_FT_MAT5 && head.isComplex == 0 &&
+                          element_count(shape) > 0 && element_count(shape) <= INT_MAX;
+    add_later({name, shape, head.isComplex != 0 ? Kind::complex : Kind::real}, [this, &head, shape, is_plain] {
+      if (is_plain && head.class_type == MAT_C_SINGLE) return read_reals<float>(head, shape);
+      if (is_plain && head.class_type == MAT_C_DOUBLE) return read_reals<double>(head, shape);
+      return numbers_of(*read_whole(head));
     });
   }
 
   size_t file_bytes_;
   MatFile file_;
+  std::vector<MatVariable> heads_;  // With these, no variable is searched for by its name.
 };
 
 }  // namespace

@@ -29,7 +29,7 @@ class Mat73Archive final : public MatArchive {
   explicit Mat73Archive(const Path& path)
       : file_(hdf5::open_file(path)), file_bytes_(std::filesystem::file_size(path)) {
     for (const std::string& name : hdf5::link_names(file_, false)) {
-      if (!name.starts_with('#')) within(name, [&] { add_top_level(name); });
+      if (!name.starts_with('#')) try_to_add(name, [&] { add_top_level(name); });
     }
   }
 
@@ -40,7 +40,7 @@ class Mat73Archive final : public MatArchive {
   }
 
   void add_top_level(const std::string& name) {
-    const auto object = std::make_shared<Handle>(H5Oopen(file_, name.c_str(), H5P_DEFAULT));
+    const auto object = std::make_shared<Handle>(hdf5::open_object(file_, name));
     Variable variable =
         is_plain(*object) ? hdf5::describe_data_set(name, *object, file_bytes_) : Variable{.kind = Kind::unreadable};
     if (variable.kind == Kind::unreadable) return add(name, value_of(*object, 0));
@@ -52,19 +52,20 @@ class Mat73Archive final : public MatArchive {
   MatValue value_of(hid_t object, size_t depth) {
     require(depth <= kMaxNesting, "its cells or structs are nested more than {} deep", kMaxNesting);
     require(++values_read_ <= file_bytes_, "its cells refer to each other in a loop");
-    if (H5Aexists(object, "MATLAB_object_decode") > 0) return MatValue::object();
+    if (H5Aexists(object, "MATLAB_object_decode") > 0) return MatValue::object(matlab_class(object));
     if (H5Aexists(object, "MATLAB_sparse") > 0) return MatValue::sparse();
     if (H5Aexists(object, "MATLAB_empty") > 0) return {Array{{0}, Buffer<float>()}};
     MatValue value;
     if (H5Iget_type(object) == H5I_GROUP) {
       value.field_names = hdf5::link_names(object, false);
       for (const std::string& field : value.field_names)
-        value.items.push_back(value_of(Handle(H5Oopen(object, field.c_str(), H5P_DEFAULT)), depth + 1));
+        value.items.push_back(value_of(hdf5::open_object(object, field), depth + 1));
       return value;
     }
     const Variable stored = hdf5::describe_data_set("", object, file_bytes_);
     if (H5Tequal(Handle(H5Dget_type(object)), H5T_STD_REF_OBJ) > 0) {
-      std::vector<hobj_ref_t> items(element_count(stored.shape));
+      std::vector<hobj_ref_t> items(
+          static_cast<size_t>(hdf5::checked(H5Sget_simple_extent_npoints(Handle(H5Dget_space(object))))));
       hdf5::checked(H5Dread(object, H5T_STD_REF_OBJ, H5S_ALL, H5S_ALL, H5P_DEFAULT, items.data()));
       for (const hobj_ref_t& item : items)
         value.items.push_back(value_of(Handle(H5Rdereference2(file_, H5P_DEFAULT, H5R_OBJECT, &item)), depth + 1));

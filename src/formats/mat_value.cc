@@ -33,15 +33,16 @@ std::optional<Array> stacked(const std::vector<MatValue>& items) {
 
 }  // namespace
 
-MatValue MatValue::object() {
+MatValue MatValue::object(std::string_view object_class) {
   return {.problem =
               "a MATLAB object such as a string, categorical or table, which only MATLAB can read; save labels with "
-              "cellstr, and numbers with table2array"};
+              "cellstr, and numbers with table2array",
+          .is_categorical = object_class == "categorical"};
 }
 
 MatValue MatValue::sparse() { return {.problem = "a sparse matrix; save it with full"}; }
 
-MatValue MatValue::text(const Shape& shape, std::u16string_view units) {
+MatValue MatValue::text(const Shape& shape, std::u16string_view units) try {
   std::vector<std::string> texts(
       std::clamp<size_t>(shape.empty() ? 1 : shape[0], 1, std::max<size_t>(units.size(), 1)));
   for (size_t row = 0; row < texts.size(); ++row) {
@@ -51,16 +52,31 @@ MatValue MatValue::text(const Shape& shape, std::u16string_view units) {
     texts[row] = to_utf8(line);
   }
   return {Array{{texts.size()}, texts}};
+} catch (const Error&) {
+  return {.problem = "text that is not valid Unicode"};
+}
+
+void MatArchive::try_to_add(const std::string& name, const std::function<void()>& work) try {
+  work();
+} catch (const Error& error) {
+  add(name, {.problem = fmt::format("not readable: {}", error.what())});
 }
 
 void MatArchive::add(const std::string& name, MatValue value) {
-  if (!value.problem.empty()) return add_later({.name = name, .kind = Kind::unreadable, .problem = value.problem}, {});
+  if (!value.problem.empty()) {
+    return add_later(
+        {.name = name, .kind = Kind::unreadable, .problem = value.problem, .is_categorical = value.is_categorical}, {});
+  }
   if (!value.array && value.field_names.empty()) {
     if (value.items.size() == 1) return add(name, std::move(value.items[0]));
     value.array = value.items.empty() ? Array{{0}, Buffer<float>()} : stacked(value.items);
   }
   if (value.array) {
-    declare({.name = name, .shape = value.array->shape, .kind = value.array->kind(), .streams = true});
+    declare({.name = name,
+             .shape = value.array->shape,
+             .kind = value.array->kind(),
+             .streams = true,
+             .is_part = name.find('{') != std::string::npos});
     readers_.emplace_back(
         [array = std::move(*value.array)](size_t begin, size_t end) { return array.rows(begin, end); });
     return;

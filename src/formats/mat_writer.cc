@@ -26,9 +26,12 @@ MatVariable variable_of(const std::string& name, const Shape& shape, std::vector
   MatVariable cells = create(name.c_str(), MAT_C_CELL, MAT_T_CELL, shape, nullptr);
   for (size_t i = 0; i < texts.size(); ++i) {
     std::u16string text = to_utf16(texts[i]);
-    Mat_VarSetCell(
-        cells.get(), static_cast<int>(i),
-        create(nullptr, MAT_C_CHAR, MAT_T_UTF16, {text.empty() ? 0U : 1U, text.size()}, text.data()).release());
+    // In UTF-16, readers disagree on the length of a letter that takes two units.
+    const size_t letters = to_utf32(texts[i]).size();
+    MatVariable cell = letters == text.size()
+                           ? create(nullptr, MAT_C_CHAR, MAT_T_UTF16, {text.empty() ? 0U : 1U, letters}, text.data())
+                           : create(nullptr, MAT_C_CHAR, MAT_T_UTF8, {1, letters}, texts[i].data());
+    Mat_VarSetCell(cells.get(), static_cast<int>(i), cell.release());
   }
   return cells;
 }

@@ -8,7 +8,7 @@
 #include "archive/archive.h"
 #include "core/monitor.h"
 #include "core/output_file.h"
-#include "reading/read_options.h"
+#include "formats/source.h"
 
 // The file formats, told apart by their extensions in any letter case.
 
@@ -20,7 +20,7 @@ std::unique_ptr<Archive> open_archive(const Path& path);
 std::vector<std::pair<std::string, Array>> read_variables(const Path& path, Monitor& monitor);
 
 /// The given files in the given order, and the data files under each given folder in natural order.
-/// Other files in a folder are passed over, and empty ones are named and skipped.
+/// In a folder, notes, pictures and this program's results are passed over. Any other file that is not read is named.
 std::vector<Source> find_sources(std::span<const Path> paths, Monitor& monitor);
 
 /// Whether the path has the extension of a format other than a table of text.

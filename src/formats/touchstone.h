@@ -7,8 +7,8 @@
 
 namespace hrrp {
 
-/// A network analyser's file of one or two ports, as the sweeps S11 (and S21, S12, S22), `frequency` in hertz and,
-/// where the steps are even, the `cell_m` of the transformed sweep. Z and Y parameters are turned into S.
+/// A network analyser's file of version 1 or 2, as the sweeps S11, S21 and so on, and their `frequency` in hertz. Z and
+/// Y parameters are turned into S. `ports` is what the extension says, or 0.
 std::unique_ptr<Archive> open_touchstone(std::string_view text, size_t ports);
 
 }  // namespace hrrp

@@ -66,18 +66,19 @@ Arrangement::Arrangement(const Shape& shape, std::string_view axes) {
   const bool names_all = given.size() == shape.size();
   require(names_all || given.size() == squeezed(shape).size(), "--axes {} names {} axes, and the profiles are {}", axes,
           given.size(), describe(shape));
-  constexpr std::array<std::string_view, 3> kRoles{"rows", "channels", "cells"};
+  constexpr std::array<std::string_view, 4> kRoles{"rows", "chirps", "channels", "cells"};
   std::vector<size_t> roles;
   auto next = given.begin();
   for (const size_t size : shape) {
     const std::string_view name = names_all || size != 1 ? trim(*next++) : kRoles[0];
     roles.push_back(static_cast<size_t>(std::ranges::find(kRoles, name) - kRoles.begin()));
-    require(roles.back() < kRoles.size(), "--axes is a list of rows, channels and cells, and \"{}\" is none of them",
-            name);
+    require(roles.back() < kRoles.size(),
+            "--axes is a list of rows, chirps, channels and cells, and \"{}\" is none of them", name);
     (roles.back() == 0 ? rows_ : width_) *= size;
-    if (roles.back() == 1) channels_ *= size;
+    if (roles.back() == 1) chirps_ *= size;
+    if (roles.back() == 2) channels_ *= size;
   }
-  require(std::ranges::count(roles, 2) == 1, "--axes {} must name the cells once", axes);
+  require(std::ranges::count(roles, 3) == 1, "--axes {} must name the cells once", axes);
   order_ = all_rows(shape.size());
   std::ranges::stable_sort(order_, {}, [&](size_t axis) { return roles[axis]; });
   row_by_row_ = roles[0] == 0 && shape[0] == rows_;
@@ -98,13 +99,33 @@ Array Arrangement::read(Archive& archive, const Variable& variable, size_t begin
 std::optional<std::string> evident_axes(const AxesEvidence& evidence) {
   const Shape shape = squeezed(evidence.variable.shape);
   if (shape.size() == 1) return "cells";
+  if (evidence.variable.has_profiles_in_rows) return std::string(kInRows);
   if (shape.size() == 2) return matrix_axes(shape[0], shape[1], evidence);
   const std::optional<std::string> axes = shape.size() == 3 ? cube_axes(shape, evidence) : std::nullopt;
   require(axes.has_value(),
           "{} is {}, and it is not plain which axis is what. Name them in order with --axes, as in --axes "
-          "rows,channels,cells or --axes cells,rows,rows",
+          "rows,channels,cells, --axes rows,chirps,channels,cells or --axes cells,rows,rows",
           evidence.variable.name, describe(evidence.variable.shape));
   return axes;
+}
+
+std::optional<std::string> remembered_axes(const Shape& shape, const DataFormat& format) {
+  const Geometry chirp{format.stored.cells, format.stored.channels / format.encoding.chirps};
+  std::string axes = format.axes;
+  if (axes.empty() && format.encoding.chirps > 1) axes = chirp.channels > 1 ? "chirps,channels,cells" : "chirps,cells";
+  if (axes.empty()) return std::nullopt;
+  std::vector<std::string_view> of_one_row = split(axes, ',');
+  std::erase_if(of_one_row, [](std::string_view name) { return trim(name) == "rows"; });
+  const std::string one_row = fmt::format("{}", fmt::join(of_one_row, ","));
+  for (const std::string& candidate : {axes, one_row, "rows," + one_row}) {
+    const size_t count = split(candidate, ',').size();
+    if (count != shape.size() && count != squeezed(shape).size()) continue;
+    const Arrangement arrangement(shape, candidate);
+    if (arrangement.width() == arrangement.chirps() * chirp.size() &&
+        (arrangement.channels() == chirp.channels || arrangement.channels() == 1))
+      return candidate;
+  }
+  return std::nullopt;
 }
 
 std::optional<std::string> axes_from_sizes(std::span<const Shape> shapes) {

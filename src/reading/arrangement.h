@@ -1,4 +1,4 @@
-// Which axes of an array are its rows, channels and cells.
+// Which axes of an array are its rows, chirps, channels and cells.
 #pragma once
 
 #include <optional>
@@ -7,16 +7,18 @@
 #include <vector>
 
 #include "archive/archive.h"
+#include "data/dataset.h"
 
 namespace hrrp {
 
 class Arrangement {
  public:
   /// `axes` is a list such as "rows,channels,cells", for all the axes or for those longer than 1.
-  /// Several axes may be rows, or channels.
+  /// Several axes may be rows, chirps or channels.
   Arrangement(const Shape& shape, std::string_view axes);
 
   size_t rows() const { return rows_; }
+  size_t chirps() const { return chirps_; }
   size_t channels() const { return channels_; }
   /// The values in a row.
   size_t width() const { return width_; }
@@ -27,6 +29,7 @@ class Arrangement {
  private:
   std::vector<size_t> order_;
   size_t rows_ = 1;
+  size_t chirps_ = 1;
   size_t channels_ = 1;
   size_t width_ = 1;
   bool row_by_row_ = false;
@@ -41,6 +44,10 @@ struct AxesEvidence {
 
 /// The axes where the shape and the evidence decide them. Throws if it has three or more and they do not.
 std::optional<std::string> evident_axes(const AxesEvidence& evidence);
+
+/// A model's axes, or those with or without the rows, if they give an array of this shape the model's channels and
+/// cells.
+std::optional<std::string> remembered_axes(const Shape& shape, const DataFormat& format);
 
 /// For matrices of several sizes: the axis whose length they all share is the cells.
 std::optional<std::string> axes_from_sizes(std::span<const Shape> shapes);

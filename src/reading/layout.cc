@@ -7,7 +7,9 @@
 #include "core/error.h"
 #include "core/limits.h"
 #include "core/text.h"
-#include "reading/path_labels.h"
+#include "formats/axis.h"
+#include "reading/label_choice.h"
+#include "reading/label_file.h"
 #include "reading/variables.h"
 
 namespace hrrp {
@@ -39,6 +41,7 @@ class Planner {
         given_margins_(Margins::parse(options_.labels)) {}
 
   void run() {
+    open_label_file();
     for (size_t source = 0; source < sources_.count(); ++source) {
       monitor_.progress("opening", source, sources_.count());
       within(sources_.path(source).string(), [&] { add_parts(source); });
@@ -48,6 +51,10 @@ class Planner {
     for_each_part([&](FilePart& part) { add_companions(part); });
     require(layout_.rows() <= kMaxRows, "there are {} rows; the limit is {}", layout_.rows(), kMaxRows);
     settle_margins();
+    for_each_part([&](const FilePart& part) {
+      require_unpacked(part);
+      require_whole_values(part);
+    });
     settle_labels();
     describe_layout();
   }
@@ -58,14 +65,23 @@ class Planner {
     for (FilePart& part : layout_.parts) within(sources_.path(part.source).string(), [&] { work(part); });
   }
 
+  // A variable of that name comes first.
+  void open_label_file() {
+    std::error_code ignored;
+    if (!names_label_variable() || !std::filesystem::is_regular_file(options_.labels, ignored)) return;
+    if (within(sources_.path(0).string(), [&] { return sources_[0].find(options_.labels); }) == nullptr)
+      label_file_.emplace(options_.labels);
+  }
+
   bool names_label_variable() const {
-    return !options_.labels.empty() && !given_margins_.has_labels() &&
+    return !label_file_ && !options_.labels.empty() && !given_margins_.has_labels() &&
            !is_one_of(options_.labels, {"folder", "folder:2", "filename", "variable", "none"});
   }
 
   const Variable* label_variable(std::span<const Variable> variables) const {
     if (names_label_variable()) return &named_by_option(variables, options_.labels, "--labels");
-    return options_.labels.empty() && options_.label_pattern.empty() ? usual_labels(variables) : nullptr;
+    return options_.wants_labels && options_.labels.empty() && options_.label_pattern.empty() ? usual_labels(variables)
+                                                                                              : nullptr;
   }
 
   const Variable* group_variable(std::span<const Variable> variables) const {
@@ -76,6 +92,7 @@ class Planner {
 
   // The lengths that vectors beside the profiles suggest for the rows; labels count for most.
   std::vector<size_t> likely_row_counts(std::span<const Variable> variables) const {
+    if (label_file_ && sources_.count() == 1) return label_file_->row_counts();
     for (const Variable* known : {label_variable(variables), group_variable(variables)}) {
       if (known != nullptr && known->kind != Kind::unreadable && element_count(known->shape) > 1) return known->shape;
     }
@@ -86,15 +103,34 @@ class Planner {
     return counts;
   }
 
+  // Only the first value is read, though a table has it on every line.
+  std::string decoded_with(size_t source) {
+    const Variable* variable = sources_[source].find(kDecodedWith);
+    if (variable == nullptr || variable->kind != Kind::text || element_count(variable->shape) == 0) return "";
+    return canonical_names(sources_[source].read_rows(*variable, 0, 1)).front();
+  }
+
   void add_parts(size_t source) {
-    const std::vector<Variable>& variables = sources_[source].variables();
-    const std::vector<Variable> chosen = profile_variables(variables, options_);
+    const std::vector<Variable> chosen = profile_variables(sources_[source].variables(), options_);
+    std::set<std::string_view> names{kDecodedWith};
+    for (const Variable& profiles : chosen) names.insert(profiles.name);
+    std::vector<Variable> others = sources_[source].variables();
+    std::erase_if(others, [&](const Variable& variable) { return names.contains(variable.name); });
     for (const Variable& profiles : chosen) {
-      FilePart part{.source = source, .variables = variables, .profiles = profiles, .axes = options_.axes};
+      FilePart part{.source = source,
+                    .variables = variables_beside(profiles, others, options_),
+                    .profiles = profiles,
+                    .axes = options_.axes,
+                    .decoded_with = decoded_with(source)};
+      if (part.axes.empty() && options_.model && part.decoded_with.empty() && !profiles.has_profiles_in_rows)
+        part.axes = remembered_axes(profiles.shape, *options_.model).value_or("");
+      part.has_named_axes = !part.axes.empty();
       const size_t expected = options_.model ? options_.model->stored.size() + given_margins_.total() : 0;
-      if (part.axes.empty()) part.axes = evident_axes({profiles, likely_row_counts(variables), expected}).value_or("");
+      if (part.axes.empty())
+        part.axes = evident_axes({profiles, likely_row_counts(part.variables), expected}).value_or("");
       // Among other matrices, a square one follows them.
-      if (options_.axes.empty() && profiles.name != "X" && is_square(profiles.shape)) part.axes.clear();
+      if (!part.has_named_axes && !profiles.has_profiles_in_rows && profiles.name != "X" && is_square(profiles.shape))
+        part.axes.clear();
       if (options_.labels == "variable" || (chosen.size() > 1 && options_.labels.empty())) {
         part.label = canonical_name(std::string_view(profiles.name).substr(profiles.name.find_last_of("./") + 1));
       }
@@ -145,13 +181,14 @@ class Planner {
     for (const auto& [name, role] : {std::pair{"diff", &FilePart::diff}, std::pair{"angle", &FilePart::angle}}) {
       const Variable* found = find_by_name(part.variables, {name});
       if (found == nullptr || found->name == part.profiles.name || !part.diff.empty()) continue;
+      require(found->kind != Kind::unreadable || role == &FilePart::angle, "{} is {}", found->name, found->problem);
       require(found->shape == part.profiles.shape || role == &FilePart::angle, "{} is {}, and {} is {}", found->name,
               describe(found->shape), part.profiles.name, describe(part.profiles.shape));
       if (found->shape == part.profiles.shape) part.*role = found->name;
     }
   }
 
-  void add_companions(FilePart& part) const {
+  void add_companions(FilePart& part) {
     const size_t rows = part.arrangement().rows();
     const auto fits = [&](const Variable& variable) {
       return is_vector_of(variable, rows) || is_vector_of(variable, 1);
@@ -165,10 +202,22 @@ class Planner {
       return variable->name;
     };
     const Variable* labels = part.label.empty() ? label_variable(part.variables) : nullptr;
-    if (labels != nullptr && labels->kind == Kind::unreadable && !options_.needs_labels) {
-      monitor_.warn(fmt::format("{}: {} is {}", sources_.path(part.source).string(), labels->name, labels->problem));
+    const auto usually_labels = [](const Variable& variable) { return is_label_name(variable.name); };
+    std::string doubt;
+    if (labels != nullptr && labels->kind == Kind::unreadable) doubt = labels->name + " is " + labels->problem;
+    if (labels == nullptr && options_.wants_labels && options_.labels.empty() && options_.label_pattern.empty() &&
+        part.label.empty() && std::ranges::any_of(part.variables, usually_labels)) {
+      doubt = "several variables are named as labels; choose with --labels NAME among " +
+              describe_variables(part.variables);
+    }
+    if (!doubt.empty()) {
+      require(!options_.needs_labels, "{}", doubt);
+      if (!std::exchange(has_unread_labels_, true))
+        monitor_.warn(fmt::format("{}: no labels are taken, since {}", sources_.path(part.source).string(), doubt));
       labels = nullptr;
     }
+    if (labels != nullptr && labels->kind == Kind::text && !labels->is_table_column)
+      layout_.label_type = LabelType::text;
     const bool one_hot = labels != nullptr && labels->kind == Kind::real && labels->shape.size() == 2 &&
                          std::ranges::count(labels->shape, rows) > 0;
     part.labels = checked(labels, one_hot);
@@ -181,7 +230,7 @@ class Planner {
           is_one_of(variable.name, {part.profiles.name, part.labels, part.groups, "target_row", "target_label"});
       if (!taken && fits(variable)) part.columns[variable.name] = variable.name;
     }
-    for (const char* name : {"cell_m", "range_m", "slope", "noise_power"}) {
+    for (const char* name : kSettingNames) {
       const Variable* found = find_by_name(part.variables, {name});
       if (found != nullptr && part.columns.erase(found->name) > 0) part.columns[name] = found->name;
     }
@@ -209,15 +258,15 @@ class Planner {
   bool may_have_margins(const FilePart& part) const {
     const Arrangement arrangement = part.arrangement();
     const bool fits_model = options_.model && arrangement.width() == options_.model->stored.size();
-    return part.profiles.kind == Kind::real && arrangement.channels() == 1 && !part.has_angles() &&
-           !(fits_model && part.profiles.name == "X");
+    return part.profiles.kind == Kind::real && arrangement.channels() * arrangement.chirps() == 1 &&
+           !part.has_angles() && !part.profiles.has_profiles_in_rows && !(fits_model && part.profiles.name == "X");
   }
 
   void settle_margins() {
     layout_.margins = given_margins_;
     if (!std::ranges::all_of(layout_.parts, [&](const FilePart& part) { return may_have_margins(part); })) {
       require(!given_margins_.has_labels() || layout_.parts[0].profiles.kind == Kind::complex ||
-                  layout_.parts[0].arrangement().channels() == 1,
+                  layout_.parts[0].arrangement().channels() * layout_.parts[0].arrangement().chirps() == 1,
               "--labels {} needs a matrix with one profile a row", options_.labels);
       return;
     }
@@ -243,7 +292,8 @@ class Planner {
     const Margins found = find_margins(pooled, row_numbers);
     if (given_margins_.has_labels()) {
       layout_.margins.row_numbers = row_numbers;
-    } else if (names_label_variable()) {
+      within(sources_.path(0).string(), [&] { layout_.margins.require_labels_in(pooled); });
+    } else if (names_label_variable() || label_file_) {
       layout_.margins = {.row_numbers = row_numbers};
     } else {
       require(!found.last || (!found.first && found.one_hot == 0),
@@ -254,46 +304,55 @@ class Planner {
     }
   }
 
-  // The only text with a value a row, or else the only such vector of a few whole numbers.
-  std::string guess_label_variable(const FilePart& part) {
-    std::vector<Variable> texts;
-    std::vector<Variable> numbers;
-    // The labels may be what cannot be read.
-    if (std::ranges::count(part.variables, Kind::unreadable, &Variable::kind) > 0) return "";
-    for (const auto& [column, name] : part.columns) {
-      const Variable& variable = *sources_[part.source].find(name);
-      if (part.rows() < 2 || !is_vector_of(variable, part.rows())) continue;
-      const Column values(sources_[part.source].read(variable));
-      std::set<std::string> distinct;
-      for (size_t row = 0; row < values.size(); ++row) distinct.insert(values.text(row));
-      const bool whole =
-          std::ranges::none_of(distinct, [](const std::string& text) { return text.find('.') != std::string::npos; });
-      if (2 * distinct.size() <= part.rows() && (values.is_text() || whole))
-        (values.is_text() ? texts : numbers).push_back(variable);
-    }
-    const std::vector<Variable>& candidates = texts.empty() ? numbers : texts;
-    require(candidates.size() < 2 || !options_.needs_labels, "the labels could be {}; choose with --labels NAME",
-            describe_variables(candidates));
-    return candidates.size() == 1 ? candidates.front().name : "";
+  Buffer<Complex> first_row_of(const FilePart& part) {
+    std::optional<Array> whole;
+    return part.arrangement().read(sources_[part.source], profiles_in_file(part), 0, 1, whole).complexes();
   }
 
-  void label_by_path(std::string source) {
-    if (source.empty()) {
-      std::vector<Path> files;
-      for (size_t i = 0; i < sources_.count(); ++i) files.push_back(sources_.path(i));
-      try {
-        source = label_source_for(files);
-      } catch (const Error&) {
-        if (options_.needs_labels) throw;
-      }
+  // Only an attribute of the profiles themselves says for certain how they are packed.
+  void require_unpacked(const FilePart& part) {
+    const Variable* factor = find_by_name(part.variables, {"scale_factor", "add_offset"});
+    if (factor == nullptr || !options_.profiles.empty()) return;
+    require(
+        std::ranges::any_of(first_row_of(part), [](Complex value) { return value.real() != std::floor(value.real()); }),
+        "{1} holds whole numbers, which {0} may unpack. Save them unpacked, or give --profiles {1} to take them as "
+        "they are",
+        factor->name, part.profiles.name);
+  }
+
+  // The unnamed columns of one sweep, or of one chirp's I and Q, would each pass for a profile.
+  void require_whole_values(const FilePart& part) {
+    constexpr size_t kMostColumns = 9;  // The frequency, and both parts of four parameters.
+    if (options_.domain.value_or(Domain::range) == Domain::range || part.has_named_axes || !part.decoded_with.empty())
+      return;
+    const bool is_narrow = part.axes == kInColumns && part.arrangement().rows() <= kMostColumns;
+    bool is_doubtful = is_narrow && part.rows() == 2 && part.profiles.kind == Kind::real;
+    if (options_.domain == Domain::frequency && part.profiles.kind == Kind::real) {
+      is_doubtful = is_narrow || part.first_row > 0 || part.profiles.has_profiles_in_rows;
+    } else if (options_.domain == Domain::frequency && is_narrow) {
+      is_doubtful = std::ranges::all_of(first_row_of(part), [](Complex value) { return value.imag() == 0; });
     }
-    if (source.empty()) return;
+    require(!is_doubtful,
+            "it is not plain which columns of {} ({}) make the complex values. Name the columns in a header, such as "
+            "{}, or "
+            "give --axes {} if each is a whole {}",
+            part.profiles.name, describe(part.profiles.shape),
+            options_.domain == Domain::beat ? "i,q" : "frequency,re,im or frequency,db,deg", part.axes,
+            options_.domain == Domain::beat ? "chirp" : "sweep");
+  }
+
+  void label_from_file(const LabelFile& file) {
+    std::vector<size_t> rows(sources_.count());
+    for (const FilePart& part : layout_.parts) rows[part.source] += part.rows();
+    const std::vector<std::vector<std::string>> labels = file.labels_for(sources_.paths(), rows);
+    std::vector<size_t> taken(rows.size());
     for (FilePart& part : layout_.parts) {
-      const Path& path = sources_.path(part.source);
-      part.label = source == "filename" ? filename_label(path, options_.label_pattern)
-                                        : folder_label(source == "folder" ? path : folder_of(path));
+      const auto own = std::span(labels[part.source]).subspan(taken[part.source], part.rows());
+      part.row_labels.assign(own.begin(), own.end());
+      taken[part.source] += own.size();
     }
-    label_origin_ = source == "filename" ? "the files' names" : "the folders' names";
+    layout_.label_type = file.type();
+    label_origin_ = options_.labels;
   }
 
   void settle_labels() {
@@ -301,20 +360,22 @@ class Planner {
       return std::ranges::any_of(layout_.parts,
                                  [](const FilePart& part) { return !part.labels.empty() || !part.label.empty(); });
     };
+    if (label_file_) return label_from_file(*label_file_);
     if (is_one_of(options_.labels, {"folder", "folder:2", "filename"}) || !options_.label_pattern.empty()) {
-      label_by_path(options_.labels.starts_with("folder") ? options_.labels : "filename");
-    } else if (options_.labels != "none" && !any_labelled()) {
+      label_origin_ = label_by_path(options_.labels.starts_with("folder") ? options_.labels : "filename", sources_,
+                                    options_, layout_);
+    } else if (options_.wants_labels && options_.labels != "none" && !any_labelled() && !has_unread_labels_) {
       layout_.labels_in_margin = layout_.margins.has_labels();
-      if (layout_.labels_in_margin) label_origin_ = layout_.margins.describe_labels();
-      if (!layout_.labels_in_margin && sources_.count() > 1 && !has_true_targets()) label_by_path("");
-      if (!layout_.labels_in_margin && !any_labelled() && !has_true_targets()) {
-        for_each_part([&](FilePart& part) { part.columns.erase(part.labels = guess_label_variable(part)); });
+      if (layout_.labels_in_margin) {
+        label_origin_ = layout_.margins.describe_labels();
+      } else if (!has_true_targets()) {
+        label_origin_ = infer_labels(sources_, options_, monitor_, layout_);
       }
     }
     require(!options_.needs_labels || any_labelled() || layout_.labels_in_margin || has_true_targets(),
-            "{}: no labels were found; it holds {}. Say where they are with --labels NAME, folder, filename, first, "
-            "last or one-hot:N",
-            sources_.path(0).string(), describe_variables(layout_.parts[0].variables));
+            "{}: no labels were found; it holds {}. Say where they are with --labels NAME, FILE, folder, filename, "
+            "first, last or one-hot:N",
+            sources_.path(0).string(), options_.needs_labels ? describe_variables(sources_[0].variables()) : "");
   }
 
   bool has_true_targets() const { return find_by_name(layout_.parts[0].variables, {"target_row"}) != nullptr; }
@@ -346,6 +407,8 @@ class Planner {
   Monitor& monitor_;
   Layout& layout_;
   Margins given_margins_;
+  std::optional<LabelFile> label_file_;
+  bool has_unread_labels_ = false;
   std::string label_origin_;
 };
 
@@ -358,6 +421,12 @@ Archive& OpenSource::operator[](size_t source) {
     open_ = source;
   }
   return *archive_;
+}
+
+std::vector<Path> OpenSource::paths() const {
+  std::vector<Path> all;
+  for (const Source& source : sources_) all.push_back(source.path);
+  return all;
 }
 
 Layout::Layout(OpenSource& sources, const ReadOptions& options, Monitor& monitor) {

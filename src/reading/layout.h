@@ -18,6 +18,7 @@ class OpenSource {
 
   const Path& path(size_t source) const { return sources_[source].path; }
   size_t count() const { return sources_.size(); }
+  std::vector<Path> paths() const;
   Archive& operator[](size_t source);
 
  private:
@@ -32,13 +33,16 @@ struct FilePart {
   std::vector<Variable> variables;
   Variable profiles;
   std::string axes;
-  size_t first_row = 0;  ///< 1 where the first row is the range axis.
+  bool has_named_axes = false;  ///< By --axes or by a model, and not inferred.
+  size_t first_row = 0;         ///< 1 where the first row is the range axis.
   std::string diff;
   std::string angle;
   std::string labels;
   std::string groups;
-  std::string label;  ///< Of all its rows.
+  std::string label;                    ///< Of all its rows.
+  std::vector<std::string> row_labels;  ///< From a file of labels.
   std::string group;
+  std::string decoded_with;                    ///< The text of the encoding that its values have been through, if any.
   std::map<std::string, std::string> columns;  ///< From a column's name to its variable, of one value or one a row.
 
   Arrangement arrangement() const { return {profiles.shape, axes}; }
@@ -54,6 +58,7 @@ struct Layout {
   std::vector<FilePart> parts;
   Margins margins;
   bool labels_in_margin = false;
+  LabelType label_type = LabelType::inferred;
   std::string description;  ///< In a sentence.
   bool is_usual = false;    ///< Whether only the standard names were used, so that nothing was inferred.
 

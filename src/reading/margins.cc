@@ -74,10 +74,7 @@ std::string Margins::describe_labels() const {
 std::string Margins::label_of(std::span<const float> row) const {
   row = row.subspan(row_numbers ? 1 : 0);
   if (one_hot == 0) {
-    const double label = first ? row.front() : row.back();
-    require(std::isnan(label) || label == std::floor(label), "{} has {:g}, and a label must be a whole number or text",
-            describe_labels(), label);
-    return canonical_name(label);
+    return canonical_name(first ? row.front() : row.back());
   }
   const std::span<const float> flags = row.first(one_hot);
   const auto zeros = static_cast<size_t>(std::ranges::count(flags, 0.0F));
@@ -87,13 +84,12 @@ std::string Margins::label_of(std::span<const float> row) const {
   return std::to_string(argmax(flags));
 }
 
-bool is_evenly_spaced(std::span<const float> values) {
-  if (values.size() < 3) return false;
-  const double step = (static_cast<double>(values.back()) - values.front()) / static_cast<double>(values.size() - 1);
-  for (size_t i = 1; i < values.size(); ++i) {
-    if (!(std::abs(values[i] - values[i - 1] - step) < 0.05 * std::abs(step))) return false;
-  }
-  return true;
+void Margins::require_labels_in(ConstView sample) const {
+  if (!first && !last) return;
+  const ColumnFacts facts = facts_of(sample, first ? leading() - 1 : sample.columns() - 1);
+  require(facts.whole || 2 * facts.values.size() <= sample.rows(),
+          "{} has fractions that seldom repeat, such as {:g}, so it holds no labels", describe_labels(),
+          facts.values.empty() ? 0 : *facts.values.rbegin());
 }
 
 bool starts_with_timestamps(ConstView sample) {

@@ -25,10 +25,9 @@ struct Margins {
   std::string describe_labels() const;
   /// The canonical label of a row. One-hot classes are numbered from 0.
   std::string label_of(std::span<const float> row) const;
+  /// Throws if the column of labels looks like a range cell in these rows.
+  void require_labels_in(ConstView sample) const;
 };
-
-/// Whether the values rise or fall in equal steps, as row numbers or a range axis do.
-bool is_evenly_spaced(std::span<const float> values);
 
 /// Whether the first column is too large for a float to hold its units, and dwarfs the next.
 bool starts_with_timestamps(ConstView sample);

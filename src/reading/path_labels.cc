@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <map>
-#include <regex>
 #include <set>
 
 #include "core/error.h"
 #include "core/text.h"
 #include "data/labels.h"
+#include "formats/pattern.h"
 
 namespace hrrp {
 
@@ -19,12 +19,12 @@ std::string without_last_number(const std::string& name) {
 
 // Outer folders such as day1 and day2, or train and test, name no classes.
 void require_one_level(std::span<const Path> files, const std::set<std::string>& folders) {
-  static const std::regex part("(train|test|val)[a-z]*", std::regex::icase);
+  static const Pattern part("(?i)(train|test|val)[a-z]*");
   std::set<std::string> outer;
   std::set<std::string> words;
   for (const Path& file : files) {
     const std::string word = without_last_number(*outer.insert(folder_label(folder_of(file))).first);
-    if (!std::regex_match(word, part)) words.insert(word);
+    if (!part.matches_all_of(word)) words.insert(word);
   }
   require(words.size() < 2,
           "the classes could be the folders ({}) or those above them ({}); choose with --labels folder or --labels "
@@ -38,17 +38,15 @@ Path folder_of(const Path& file) { return std::filesystem::absolute(file).lexica
 
 std::string folder_label(const Path& file) { return canonical_name(folder_of(file).filename().string()); }
 
-std::string filename_label(const Path& file, const std::string& pattern) try {
+std::string filename_label(const Path& file, const std::string& pattern) {
   const std::string stem = file.stem().string();
   if (pattern.empty()) return canonical_name(std::string_view(stem).substr(0, stem.find('_')));
   const std::string name = file.filename().string();
-  const std::regex expression(pattern);
-  std::smatch match;
-  require(std::regex_search(stem, match, expression) || std::regex_search(name, match, expression),
-          "--label-pattern {} does not match the name {}", pattern, name);
-  return canonical_name(match.str(match.size() > 1 ? 1 : 0));
-} catch (const std::regex_error& error) {
-  fail("--label-pattern {} is not a regular expression ({})", pattern, error.what());
+  const Pattern expression = within("--label-pattern", [&] { return Pattern(pattern); });
+  std::optional<std::string_view> found = expression.find_in(stem);
+  if (!found) found = expression.find_in(name);
+  if (!found) fail("--label-pattern {} does not match the name {}", pattern, name);
+  return canonical_name(*found);
 }
 
 std::string label_source_for(std::span<const Path> files) {

@@ -1,27 +1,18 @@
 #pragma once
 
-#include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "archive/archive.h"
-#include "core/output_file.h"
 #include "data/dataset.h"
+#include "formats/source.h"
 
 namespace hrrp {
-
-/// A file of data, opened when it is needed, since a folder may hold more files than can be open at once.
-struct Source {
-  Path path;
-  std::function<std::unique_ptr<Archive>()> open;
-};
 
 /// How files become a data set. Whatever is left empty is inferred.
 struct ReadOptions {
   std::string profiles;       ///< The variable that holds them.
-  std::string labels;         ///< A variable, or folder, filename, variable, first, last, one-hot:N or none.
+  std::string labels;         ///< A variable, a file, or folder, filename, variable, first, last, one-hot:N or none.
   std::string label_pattern;  ///< A regular expression; its first group, in the file's name, is the class.
   std::string groups;         ///< A variable, or file, folder or none.
   std::string axes;           ///< Such as "cells,rows" or "rows,channels,cells".
@@ -29,17 +20,29 @@ struct ReadOptions {
   std::vector<std::string> where;
 
   std::optional<Scale> scale;
+  double db_per_count = 1;
   std::optional<Domain> domain;
   std::optional<Gate> gate;
+  std::string background;  ///< A file or folder, or frame.
+  std::string antennas;    ///< Such as "0,1".
+  std::optional<double> spacing;
   std::optional<double> cell_m;
   std::optional<double> range_m;
   std::optional<double> slope;
 
   bool needs_labels = false;
+  bool wants_labels = true;  ///< False leaves out labels that are there, and looks for no others.
   bool keeps_phase = false;
   bool wants_angles = true;  ///< False reads monopulse data as plain profiles.
   /// The format of a model's training data, which this data must match.
   std::optional<DataFormat> model;
+
+  bool names_background_file() const { return !background.empty() && background != "frame"; }
+  /// All of it but what only the data tells: the chirps, and the values of a background.
+  Encoding encoding() const;
 };
+
+/// A model's own encoding holds. Throws for an option that does more than repeat it, or replace its background.
+ReadOptions with_model_encoding(ReadOptions options);
 
 }  // namespace hrrp

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/limits.h"
 #include "data/selection.h"
+#include "reading/background.h"
 #include "reading/part_reader.h"
 
 namespace hrrp {
@@ -10,27 +11,25 @@ namespace {
 
 constexpr size_t kPieceValues = size_t{1} << 21;
 
-}  // namespace
-
-ReadOptions with_model_encoding(ReadOptions options) {
-  if (!options.model) return options;
-  const Encoding& own = options.model->encoding;
-  const auto refuse = [](std::string_view option, std::string_view given, std::string_view trained) {
-    require(given == trained, "{0} {1} conflicts with the model, which was trained with {2}, and applies that itself",
-            option, given, trained.empty() ? fmt::format("no {}", option) : fmt::format("{} {}", option, trained));
-  };
-  refuse("--scale", name_of(options.scale.value_or(own.scale)), name_of(own.scale));
-  refuse("--domain", name_of(options.domain.value_or(own.domain)), name_of(own.domain));
-  if (options.gate) refuse("--gate", text_of(*options.gate), own.gate ? text_of(*own.gate) : "");
-  options.scale = own.scale;
-  // Left open for range, so that a file of sweeps is refused and not taken for profiles.
-  if (own.domain != Domain::range) options.domain = own.domain;
-  options.gate = own.gate;
-  return options;
+// A file of labels or of a background may lie in the data's folder.
+std::vector<Source> without_side_files(std::vector<Source> sources, const ReadOptions& options, Monitor& monitor) {
+  for (const auto& [option, name] :
+       {std::pair("--labels", options.labels), std::pair("--background", options.background)}) {
+    std::error_code ignored;
+    if (sources.size() < 2 || !std::filesystem::is_regular_file(name, ignored)) continue;
+    const auto is_it = [&, &side = name](const Source& source) {
+      return std::filesystem::equivalent(source.path, side, ignored);
+    };
+    if (std::erase_if(sources, is_it) > 0)
+      monitor.note(fmt::format("{} is read for {}, and not as data", name, option));
+  }
+  return sources;
 }
 
+}  // namespace
+
 DatasetReader::DatasetReader(std::vector<Source> sources, ReadOptions options, Monitor& monitor)
-    : sources_(std::move(sources)),
+    : sources_(without_side_files(std::move(sources), options, monitor)),
       options_(with_model_encoding(std::move(options))),
       monitor_(monitor),
       open_(sources_),
@@ -38,9 +37,25 @@ DatasetReader::DatasetReader(std::vector<Source> sources, ReadOptions options, M
   if (!layout_.is_usual) monitor.note(fmt::format("reading {}", layout_.description));
 }
 
+Encoding DatasetReader::wanted_encoding() {
+  Encoding encoding = options_.encoding();
+  if (options_.model) {
+    encoding.background = options_.model->encoding.background;
+    encoding.diff_background = options_.model->encoding.diff_background;
+  }
+  if (!options_.names_background_file()) return encoding;
+  const FilePart& part = layout_.parts[0];
+  const StoredRows rows = within(open_.path(0).string(),
+                                 [&] { return StoredRows(open_[0], part, layout_.margins, options_, options_.model); });
+  read_background(options_, part, rows, monitor_, encoding);
+  return encoding;
+}
+
 void DatasetReader::for_each_piece(std::string_view task, const std::function<void(Dataset&)>& consume) {
   const size_t total = layout_.rows();
   std::optional<DataFormat> format = options_.model;
+  Encoding encoding = wanted_encoding();
+  RowFilter filter(options_.where);
 
   size_t done = 0;
   size_t kept = 0;
@@ -55,14 +70,17 @@ void DatasetReader::for_each_piece(std::string_view task, const std::function<vo
     const Path& path = open_.path(part.source);
     PartReader reader = within(path.string(), [&] {
       require(part.has_angles() == layout_.parts[0].has_angles(), "some of the files have angles, and some have none");
-      return PartReader(open_[part.source], path, part, layout_, options_, format);
+      return PartReader(open_[part.source], path, part, layout_, options_, encoding, format);
     });
     if (!format) format = reader.format();
+    // The mean of the background is taken once.
+    encoding.background = reader.format().encoding.background;
+    encoding.diff_background = reader.format().encoding.diff_background;
     const size_t step = std::max<size_t>(kPieceValues / part.arrangement().width(), 1);
     for (size_t begin = 0; begin < part.rows(); begin += step) {
       monitor_.progress(task, done + begin, total);
       Dataset piece = within(path.string(), [&] { return reader.read(begin, std::min(begin + step, part.rows())); });
-      piece.keep(rows_where(piece, options_.where));
+      piece.keep(filter.rows_of(piece));
       if (gathered.rows() == 0) {
         gathered = std::move(piece);
       } else {
@@ -72,6 +90,7 @@ void DatasetReader::for_each_piece(std::string_view task, const std::function<vo
     }
     done += part.rows();
   }
+  filter.require_values_seen();
   hand_over();
   monitor_.progress(task, total, total);
   require(kept > 0, "no row meets --where {}", fmt::join(options_.where, " --where "));

@@ -7,9 +7,6 @@
 
 namespace hrrp {
 
-/// A model's own encoding holds. Throws for an option that does more than repeat it.
-ReadOptions with_model_encoding(ReadOptions options);
-
 /// Reads files as one data set, whole or in pieces.
 class DatasetReader {
  public:
@@ -25,6 +22,8 @@ class DatasetReader {
   Dataset read_all();
 
  private:
+  Encoding wanted_encoding();
+
   std::vector<Source> sources_;
   ReadOptions options_;
   Monitor& monitor_;

@@ -1,11 +1,13 @@
 #include "reading/variables.h"
 
 #include <algorithm>
-#include <regex>
+#include <map>
 
 #include "core/error.h"
 #include "core/limits.h"
 #include "core/text.h"
+#include "formats/column_names.h"
+#include "formats/pattern.h"
 
 namespace hrrp {
 namespace {
@@ -15,27 +17,32 @@ std::string own_name(const Variable& variable) {
   return lower_case(std::string_view(variable.name).substr(variable.name.find_last_of("./") + 1));
 }
 
+constexpr std::array kLabelNames{"y", "label", "labels", "class", "classes", "class_name", "target", "targets"};
+
+std::string_view place_of(const Variable& variable) {
+  return std::string_view(variable.name).substr(0, variable.name.find_last_of("./") + 1);
+}
+
 size_t long_axes(const Variable& variable) {
   return static_cast<size_t>(std::ranges::count_if(variable.shape, [](size_t size) { return size > 1; }));
 }
 
 bool could_hold_profiles(const Variable& variable) {
-  return (variable.kind == Kind::real || variable.kind == Kind::complex) && element_count(variable.shape) > 0 &&
+  return variable.kind != Kind::text && element_count(variable.shape) > 0 &&
          std::ranges::any_of(variable.shape, [](size_t size) { return size >= kMinCells; });
 }
 
 bool is_axis_name(const Variable& variable) {
-  static const std::regex axis(
-      "r|f|t|(range|dist|distance|freq|frequency|frequencies|time|index|axis|cell|bin)s?(_.*)?");
-  return std::regex_match(own_name(variable), axis);
+  static const Pattern axis("r|f|t|(range|dist|distance|freq|frequency|frequencies|time|index|axis|cell|bin)s?(_.*)?");
+  return !variable.is_part && (axis.matches_all_of(own_name(variable)) || is_frequency_name(own_name(variable)));
 }
 
 // Names that tell parts of one data set apart, not classes.
 bool is_part_name(const Variable& variable) {
-  static const std::regex part(
+  static const Pattern part(
       ".*(train|test|valid|noise|raw|norm|clean|filter).*|"
       "(.*_)?(x|i|q|re|im|real|imag|mag|amp|amplitude|abs|phase|db|val|data|hh|hv|vh|vv|s[12][12])(_.*)?");
-  return std::regex_match(own_name(variable), part);
+  return variable.is_part || part.matches_all_of(own_name(variable));
 }
 
 bool share_a_long_axis(std::span<const Variable> variables) {
@@ -65,7 +72,39 @@ const Variable& named_by_option(std::span<const Variable> variables, std::string
 }
 
 const Variable* usual_labels(std::span<const Variable> variables) {
-  return find_by_name(variables, {"y", "label", "labels", "class", "classes", "class_name", "target", "targets"});
+  for (const char* name : kLabelNames) {
+    if (const Variable* found = find_by_name(variables, {name})) return found;
+  }
+  return nullptr;
+}
+
+bool is_label_name(std::string_view name) {
+  return std::ranges::count(kLabelNames, lower_case(name.substr(name.find_last_of("./") + 1))) > 0;
+}
+
+const Variable* frequencies_beside(std::span<const Variable> variables, size_t count) {
+  const auto found = std::ranges::find_if(variables, [&](const Variable& variable) {
+    return is_vector_of(variable, count) && is_frequency_name(own_name(variable));
+  });
+  return found == variables.end() ? nullptr : &*found;
+}
+
+std::vector<Variable> variables_beside(const Variable& profiles, std::span<const Variable> variables,
+                                       const ReadOptions& options) {
+  const auto closeness = [&](const Variable& variable) {
+    return (place_of(variable) == place_of(profiles) ? 2 : 0) + (variable.is_link ? 0 : 1);
+  };
+  std::map<std::string, int> closest;
+  for (const Variable& variable : variables) {
+    int& best = closest[own_name(variable)];
+    best = std::max(best, closeness(variable));
+  }
+  std::vector<Variable> kept;
+  for (const Variable& variable : variables) {
+    const bool is_named = variable.name == options.labels || variable.name == options.groups;
+    if (is_named || closeness(variable) == closest[own_name(variable)]) kept.push_back(variable);
+  }
+  return kept;
 }
 
 const Variable* usual_groups(std::span<const Variable> variables) {
@@ -87,6 +126,10 @@ std::vector<Variable> profile_variables(std::span<const Variable> variables, con
     }
     return listed_ones;
   }
+  const auto readable = [](const Variable& variable) {
+    require(variable.kind != Kind::unreadable, "{} is {}", variable.name, variable.problem);
+  };
+  if (const Variable* usual = find_by_name(variables, {"sum", "x"})) readable(*usual);
   const Variable* labels = usual_labels(variables);
   const Variable* groups = usual_groups(variables);
   std::vector<Variable> candidates;
@@ -103,11 +146,14 @@ std::vector<Variable> profile_variables(std::span<const Variable> variables, con
   require(!candidates.empty(), "it holds nothing that could be a profile of {} or more cells, only {}", kMinCells,
           describe_variables(variables));
   if (const Variable* usual = find_by_name(candidates, {"sum", "x"})) return {*usual};
+  if (!std::ranges::all_of(candidates, &Variable::is_link)) std::erase_if(candidates, std::mem_fn(&Variable::is_link));
+  if (const Variable* usual = find_by_name(candidates, {"sum", "x"})) return {*usual};
   const bool are_classes = options.labels.empty() && labels == nullptr && long_axes(candidates.front()) > 1 &&
                            std::ranges::none_of(candidates, is_part_name) && share_a_long_axis(candidates);
   require(candidates.size() == 1 || are_classes || options.labels == "variable",
           "the profiles could be {}. Choose with --profiles NAME, or give --labels variable if each is a class",
           describe_variables(candidates));
+  std::ranges::for_each(candidates, readable);
   return candidates;
 }
 

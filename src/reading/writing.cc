@@ -2,12 +2,16 @@
 
 #include <charconv>
 
+#include "core/error.h"
+#include "core/text.h"
+#include "reading/variables.h"
+
 namespace hrrp {
 
-Array array_of(const Labels& labels) {
+Array array_of(const Labels& labels, LabelType type) {
   Buffer<std::int64_t> numbers(labels.size());
   std::vector<std::string> names(labels.size());
-  bool all_whole = true;
+  bool all_whole = type != LabelType::text;
   for (size_t row = 0; row < labels.size(); ++row) {
     const std::string& name = names[row] = labels.name_at(row);
     all_whole = all_whole && std::from_chars(name.data(), name.data() + name.size(), numbers[row]).ec == std::errc() &&
@@ -18,7 +22,7 @@ Array array_of(const Labels& labels) {
 }
 
 DatasetArrays::DatasetArrays(const Dataset& data) {
-  if (data.labels.any()) add_owned("y", array_of(data.labels));
+  if (data.labels.any()) add_owned("y", array_of(data.labels, data.format.label_type));
   if (data.groups.any()) add_owned("group", array_of(data.groups));
   for (const auto& [name, column] : data.columns) {
     const bool is_setting = name == "range_m" || name == "slope" || name == "noise_power";
@@ -26,11 +30,15 @@ DatasetArrays::DatasetArrays(const Dataset& data) {
           return values.number(row) == values.number(0);
         })) {
       if (name != "slope" || !data.angle_only) add_owned(name, {{}, Buffer<double>(1, column.number(0))});
-    } else if (name != "y" && name != "group" && name != "X") {
+    } else if (name != "y" && name != "group" && name != "X" && name != kDecodedWith) {
       arrays_.push_back(column.named_array(name));
     }
   }
   if (data.format.grid.cell_m > 0) add_owned("cell_m", {{}, Buffer<double>(1, data.format.grid.cell_m)});
+  const auto earlier = data.columns.find(kDecodedWith);
+  const std::string steps =
+      fmt::format("{} {}", earlier == data.columns.end() ? "" : earlier->second.text(0), text_of(data.format.encoding));
+  if (!trim(steps).empty()) add_owned(kDecodedWith, {{}, std::vector{std::string(trim(steps))}});
   add_profiles(data);
   if (data.has_true_targets) add_true_targets(data.true_targets);
 }

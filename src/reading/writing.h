@@ -25,7 +25,7 @@ class DatasetArrays {
   std::vector<NamedArray> arrays_;
 };
 
-/// A name for each row, as whole numbers if all are.
-Array array_of(const Labels& labels);
+/// A name for each row, as whole numbers if all are, unless they were text.
+Array array_of(const Labels& labels, LabelType type = LabelType::inferred);
 
 }  // namespace hrrp

@@ -3,28 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "core/matrix.h"
 #include "core/statistics.h"
-#include "core/table.h"
-#include "core/text.h"
 #include "kernels/vector.h"
 #include "signal/interpolation.h"
 
 namespace hrrp {
 namespace {
-
-template <class Value>
-struct Named {
-  std::string_view name;
-  Value value;
-};
-
-constexpr std::array<Named<Scale>, 3> kScales{{{"linear", Scale::linear}, {"power", Scale::power}, {"db", Scale::db}}};
-constexpr std::array<Named<Domain>, 3> kDomains{
-    {{"range", Domain::range}, {"frequency", Domain::frequency}, {"beat", Domain::beat}}};
 
 // The first of the `length` neighbouring cells that hold the most energy.
 size_t loudest_window(std::span<const float> amplitudes, size_t length) {
@@ -43,68 +31,106 @@ size_t loudest_window(std::span<const float> amplitudes, size_t length) {
 
 }  // namespace
 
-std::string_view name_of(Scale scale) { return kScales[static_cast<size_t>(scale)].name; }
-std::string_view name_of(Domain domain) { return kDomains[static_cast<size_t>(domain)].name; }
-Scale parse_scale(std::string_view name) { return find_named(kScales, lower_case(name), "scale").value; }
-Domain parse_domain(std::string_view name) { return find_named(kDomains, lower_case(name), "domain").value; }
-
-Gate parse_gate(std::string_view text) {
-  const std::vector<std::string_view> ends = split(text, ':');
-  const auto cell = [&](std::string_view end) {
-    const double value = parse_number(trim(end)).value_or(-1);
-    require(ends.size() == 2 && value >= 0 && value <= kMaxCells && value == std::floor(value),
-            "a gate is two cell numbers, as in 100:356, and not \"{}\"", text);
-    return static_cast<size_t>(value);
-  };
-  const Gate gate{cell(ends.front()), cell(ends.back())};
-  require(gate.begin < gate.end, "the gate {} ends before it begins", text);
-  return gate;
-}
-
-std::string text_of(Gate gate) { return fmt::format("{}:{}", gate.begin, gate.end); }
+// With a phase difference p = 2 pi spacing sin(angle), diff / sum = tan(p / 2).
+double slope_of(const Antennas& antennas) { return std::numbers::pi * antennas.spacing; }
 
 Decoder::Decoder(const Encoding& encoding, Geometry stored, bool complex, double cell_m, std::optional<Grid> target)
     : encoding_(encoding),
       stored_(stored),
       complex_(complex),
+      channels_(stored.channels / std::max<size_t>(encoding.chirps, 1)),
       own_cells_(encoding.domain == Domain::beat && !complex ? stored.cells / 2 : stored.cells),
-      grid_(target.value_or(Grid{own_cells_, cell_m})),
+      grid_(target.value_or(Grid{own_cells_, cell_m, stored.cells})),
       gate_(encoding.gate.value_or(Gate{0, grid_.cells})) {
-  require(stored.cells <= kMaxCells, "profiles have {} cells; the limit is {}", stored.cells, kMaxCells);
-  require(stored.channels <= kMaxChannels, "profiles have {} channels; the limit is {}", stored.channels, kMaxChannels);
-  require(encoding.scale == Scale::linear || (!complex && encoding.domain == Domain::range),
-          "--scale {} is for real values along range, and these are {}", name_of(encoding.scale),
-          complex ? "complex" : "to be transformed");
   if (cell_m > 0 && grid_.cell_m > 0 && std::abs(grid_.cell_m / cell_m - 1) > 1e-4) step_ = grid_.cell_m / cell_m;
   require(step_ > 0.01 && step_ < 100, "cells of {} m cannot be resampled to cells of {} m", cell_m, grid_.cell_m);
+  check_sizes();
+  check_encoding();
+  const bool has_phase = complex || encoding.domain != Domain::range;
+  encoding_.background = mean_background(encoding.background, channels_ * stored.cells, encoding, has_phase);
+  encoding_.diff_background = mean_background(encoding.diff_background, stored.cells, encoding, true);
+  if (!has_phase) {
+    power_.emplace(encoding_);
+    return;
+  }
+  window_.assign(stored.cells, 1);
+  if (encoding.domain != Domain::range) {
+    fourier_.emplace(stored.cells,
+                     encoding.domain == Domain::beat ? Fourier::Direction::forward : Fourier::Direction::inverse);
+    kernels::scale(hamming_window(stored.cells), 1 / std::sqrt(static_cast<float>(stored.cells)), window_);
+  }
+  const std::optional<Antennas>& antennas = encoding.antennas;
+  coherent_.emplace(encoding_, antennas ? std::vector{antennas->a, antennas->b} : all_rows(channels_), channels_,
+                    window_, resamples() ? Gate{0, own_cells_} : gate_);
+}
+
+void Decoder::check_sizes() const {
+  require(channels_ > 0 && channels_ * encoding_.chirps == stored_.channels,
+          "a row has {} runs of cells, which are not the channels of {} chirps", stored_.channels, encoding_.chirps);
+  require(stored_.cells <= kMaxCells, "profiles have {} cells; the limit is {}", stored_.cells, kMaxCells);
+  require(channels_ <= kMaxChannels, "profiles have {} channels; the limit is {}", channels_, kMaxChannels);
+  require(encoding_.chirps <= kMaxChirps, "frames have {} chirps; the limit is {}", encoding_.chirps, kMaxChirps);
+  const bool same_length = grid_.samples == 0 || grid_.samples == stored_.cells;
+  require(same_length || resamples() || encoding_.domain == Domain::range,
+          "rows have {} values a channel, and {} were expected, to be transformed with --domain {}. Give the values as "
+          "the training data had them, and not transformed",
+          stored_.cells, grid_.samples, name_of(encoding_.domain));
   require(resamples() || own_cells_ == grid_.cells,
           "profiles have {} cells, and {} were expected. If they are in columns, give --axes cells,rows; if the cells "
           "are of another size, give --cell-m in training and here",
           own_cells_, grid_.cells);
+  require(encoding_.background.empty() || (same_length && !resamples()),
+          "these profiles are of another size than those of the background");
   require(gate_.begin < gate_.end || grid_.cells == 0, "the gate {} ends before it begins", text_of(gate_));
   require(gate_.end <= grid_.cells, "the gate {} reaches beyond the {} cells", text_of(gate_), grid_.cells);
   require(std::min(own_cells_, geometry().cells) >= kMinCells, "profiles have {} cells, and at least {} are needed",
           std::min(own_cells_, geometry().cells), kMinCells);
-  if (encoding.domain == Domain::range) return;
-  fourier_.emplace(stored.cells,
-                   encoding.domain == Domain::beat ? Fourier::Direction::forward : Fourier::Direction::inverse);
-  window_ = hamming_window(stored.cells);
-  kernels::scale(window_, 1 / std::sqrt(static_cast<float>(stored.cells)), window_);
+}
+
+void Decoder::check_encoding() const {
+  const bool has_phase = complex_ || encoding_.domain != Domain::range;
+  require(encoding_.scale == Scale::linear || !has_phase, "--scale {} is for real values along range, and these are {}",
+          name_of(encoding_.scale), complex_ ? "complex" : "to be transformed");
+  require(std::isnormal(encoding_.db_per_count) && encoding_.db_per_count > 0, "a count cannot be {} dB",
+          encoding_.db_per_count);
+  require(!encoding_.removes_static || encoding_.chirps > 1,
+          "--background frame needs several chirps a frame; name their axis, as in --axes rows,chirps,cells");
+  require(!encoding_.removes_static || encoding_.background.empty(),
+          "removing a frame's static part leaves no background to subtract; give one or the other");
+  for (const std::vector<Complex>* background : {&encoding_.background, &encoding_.diff_background}) {
+    for (const Complex value : *background) {
+      if (!std::isfinite(value.real()) || !std::isfinite(value.imag()))
+        fail("the background has a value that is not finite");
+      if (!complex_ && value.imag() != 0) fail("the background is complex, and these values are real");
+      if (!has_phase && encoding_.scale != Scale::db && value.real() < 0)
+        fail("the background has negative amplitudes");
+    }
+  }
+  if (!encoding_.antennas) return;
+  const Antennas& antennas = *encoding_.antennas;
+  require(antennas.a != antennas.b && std::max(antennas.a, antennas.b) < channels_,
+          "--antennas {} must be two different channels, counted from 0, and there are {}", text_of(antennas),
+          channels_);
+  require(std::isnormal(antennas.spacing) && antennas.spacing > 0,
+          "--antennas needs --spacing, their distance in wavelengths, such as 0.5");
+  require(has_phase, "--antennas needs a phase: complex values, or real samples with --domain beat");
+  require(!resamples(), "the cells of two antennas must be of the training data's size, {} m", grid_.cell_m);
 }
 
 bool Decoder::is_identity() const {
-  return encoding_.scale == Scale::linear && !fourier_ && !resamples() && geometry() == stored_;
+  return encoding_.scale == Scale::linear && !fourier_ && !resamples() && geometry() == stored_ &&
+         encoding_.background.empty();
 }
 
-void Decoder::compress(Scratch& scratch) const {
+void Decoder::compress(std::span<Complex> run, Scratch& scratch) const {
   if (!fourier_) return;
   std::complex<double> level = 0;
   if (encoding_.domain == Domain::beat) {
-    for (const Complex value : scratch.cells) level += value;
-    level /= static_cast<double>(stored_.cells);
+    for (const Complex value : run) level += value;
+    level /= static_cast<double>(run.size());
   }
-  for (size_t i = 0; i < stored_.cells; ++i) scratch.cells[i] = (scratch.cells[i] - Complex(level)) * window_[i];
-  fourier_->transform(scratch.cells, scratch.fourier);
+  for (size_t i = 0; i < run.size(); ++i) run[i] = (run[i] - Complex(level)) * window_[i];
+  fourier_->transform(run, scratch.fourier);
 }
 
 // Cells beyond the end of the recording get its median, which stands for the noise floor.
@@ -117,7 +143,7 @@ void Decoder::resample(std::span<float> amplitudes, Scratch& scratch) const {
   scratch.sorted.assign(own.begin(), own.end());
   const float floor = select_quantile(scratch.sorted, 0.5);
   const size_t covered = round_to_size(step_ * static_cast<double>(grid_.cells));
-  const size_t first = encoding_.gate || stored_.channels > 1 ? 0 : loudest_window(own, covered);
+  const size_t first = encoding_.gate || geometry().channels > 1 ? 0 : loudest_window(own, covered);
   // A coarser cell gets the mean power of the finer cells in it.
   const size_t samples = round_to_size(std::ceil(step_));
   for (size_t cell = 0; cell < amplitudes.size(); ++cell) {
@@ -139,54 +165,56 @@ void Decoder::finish(std::span<float> amplitudes, Scratch& scratch) const {
   }
 }
 
-void Decoder::finish_complex(size_t channel, std::span<float> amplitudes, std::span<Complex> cells,
-                             Scratch& scratch) const {
-  const size_t kept = geometry().cells;
-  compress(scratch);
-  if (!cells.empty()) std::copy_n(&scratch.cells[gate_.begin], kept, &cells[channel * kept]);
-  scratch.amplitudes.resize(own_cells_);
-  for (size_t i = 0; i < own_cells_; ++i) {
-    const Complex value = scratch.cells[i];
-    scratch.amplitudes[i] = static_cast<float>(std::sqrt(square<double>(value.real()) + square<double>(value.imag())));
+void Decoder::decode_with_phase(const Frame& frame, std::span<float> amplitudes, Scratch& scratch,
+                                std::span<Complex> cells) const {
+  if (!coherent_) fail("the values are complex, and real ones were expected");
+  coherent_->integrate(frame, scratch.runs, scratch.coherent);
+  for (size_t i = 0; encoding_.antennas && i < stored_.cells; ++i) {
+    const Complex a = scratch.runs[i];
+    const Complex b = scratch.runs[stored_.cells + i];
+    scratch.runs[i] = a + b;
+    scratch.runs[stored_.cells + i] = {b.imag() - a.imag(), a.real() - b.real()};
   }
-  finish(amplitudes.subspan(channel * kept, kept), scratch);
+  const size_t kept = geometry().cells;
+  scratch.amplitudes.resize(own_cells_);
+  for (size_t channel = 0; channel < geometry().channels; ++channel) {
+    const std::span<Complex> run = std::span(scratch.runs).subspan(channel * stored_.cells, stored_.cells);
+    compress(run, scratch);
+    if (!cells.empty()) std::copy_n(&run[gate_.begin], kept, &cells[channel * kept]);
+    for (size_t i = 0; i < own_cells_; ++i)
+      scratch.amplitudes[i] =
+          static_cast<float>(std::sqrt(square<double>(run[i].real()) + square<double>(run[i].imag())));
+    finish(amplitudes.subspan(channel * kept, kept), scratch);
+  }
 }
 
 bool Decoder::decode(std::span<const Complex> values, std::span<float> amplitudes, Scratch& scratch,
                      std::span<Complex> cells) const {
-  for (size_t channel = 0; channel < stored_.channels; ++channel) {
-    const std::span<const Complex> own = values.subspan(channel * stored_.cells, stored_.cells);
-    scratch.cells.assign(own.begin(), own.end());
-    finish_complex(channel, amplitudes, cells, scratch);
-  }
+  decode_with_phase({values, encoding_.chirps, stored_.cells}, amplitudes, scratch, cells);
   return true;
-}
-
-void Decoder::decode(std::span<const Complex> values, std::span<Complex> cells, Scratch& scratch) const {
-  scratch.cells.assign(values.begin(), values.end());
-  compress(scratch);
-  std::copy_n(&scratch.cells[gate_.begin], cells.size(), cells.begin());
 }
 
 bool Decoder::decode(std::span<const float> values, std::span<float> amplitudes, Scratch& scratch,
                      std::span<Complex> cells) const {
-  if (!fourier_ && encoding_.scale != Scale::db && kernels::has_negative(values)) return false;
-  for (size_t channel = 0; channel < stored_.channels; ++channel) {
-    const std::span<const float> own = values.subspan(channel * stored_.cells, stored_.cells);
-    const std::span<float> result = amplitudes.subspan(channel * geometry().cells, geometry().cells);
-    if (fourier_) {
-      scratch.cells.assign(own.begin(), own.end());
-      finish_complex(channel, amplitudes, cells, scratch);
-      continue;
-    }
-    scratch.amplitudes.assign(own.begin(), own.end());
-    if (encoding_.scale == Scale::power) kernels::compress(scratch.amplitudes, 0, -1);
-    if (encoding_.scale == Scale::db) {
-      for (float& value : scratch.amplitudes) value = std::exp(value * (std::numbers::ln10_v<float> / 20));
-    }
-    finish(result, scratch);
+  const Frame frame(values, encoding_.chirps, stored_.cells);
+  if (!power_) {
+    decode_with_phase(frame, amplitudes, scratch, cells);
+    return true;
+  }
+  if (encoding_.scale != Scale::db && kernels::has_negative(values)) return false;
+  for (size_t channel = 0; channel < channels_; ++channel) {
+    power_->integrate(frame, channel, scratch.amplitudes, scratch.power);
+    finish(amplitudes.subspan(channel * geometry().cells, geometry().cells), scratch);
   }
   return true;
+}
+
+void Decoder::decode_diff(std::span<const Complex> values, std::span<Complex> cells, Scratch& scratch) const {
+  if (!encoding_.antennas && coherent_)
+    coherent_->integrate_diff({values, encoding_.chirps, stored_.cells}, scratch.runs, scratch.coherent);
+  const std::span<Complex> run = std::span(scratch.runs).last(stored_.cells);
+  compress(run, scratch);
+  std::copy_n(&run[gate_.begin], cells.size(), cells.begin());
 }
 
 }  // namespace hrrp

@@ -4,51 +4,55 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "hrrp/encoding.h"
+#include "signal/encoding_text.h"
 #include "signal/fourier.h"
 #include "signal/geometry.h"
+#include "signal/integration.h"
 
 namespace hrrp {
 
-std::string_view name_of(Scale scale);
-std::string_view name_of(Domain domain);
-Scale parse_scale(std::string_view name);
-Domain parse_domain(std::string_view name);
+inline constexpr std::size_t kMaxChirps = 1 << 16;
 
-/// From and to "A:B".
-Gate parse_gate(std::string_view text);
-std::string text_of(Gate gate);
+/// diff / sum for each radian, at small angles.
+double slope_of(const Antennas& antennas);
 
-/// Range cells before any gate. The size is 0 where it is not known.
+/// Range cells before any gate. What is not known is 0.
 struct Grid {
   std::size_t cells = 0;
   double cell_m = 0;
+  std::size_t samples = 0;  ///< The values that they were made from.
 };
 
-/// Turns a row of values into amplitudes along range: transform, magnitude, resampling, gate.
+/// Turns a row of values into amplitudes along range: background, chirps, antennas, transform, magnitude, resampling,
+/// gate.
 class Decoder {
  public:
   struct Scratch {
-    std::vector<Complex> cells;
+    CoherentIntegrator::Scratch coherent;
+    PowerIntegrator::Scratch power;
+    std::vector<Complex> runs;
     std::vector<Complex> fourier;
     std::vector<float> amplitudes;
     std::vector<float> sorted;
   };
 
-  /// `stored` is the row as given. With a `target` grid the result is on it, or the constructor throws.
+  /// `stored` is the row as given, and counts a channel once for each chirp. With a `target` grid the result is on it,
+  /// or the constructor throws.
   Decoder(const Encoding& encoding, Geometry stored, bool complex, double cell_m = 0, std::optional<Grid> target = {});
 
+  /// With the mean of the background in place of its rows.
   const Encoding& encoding() const { return encoding_; }
   Geometry stored() const { return stored_; }
-  Geometry geometry() const { return {gate_.end - gate_.begin, stored_.channels}; }
+  /// Of two antennas, the profile is their sum.
+  Geometry geometry() const { return {gate_.end - gate_.begin, encoding_.antennas ? 1 : channels_}; }
   Grid grid() const { return grid_; }
+  bool takes_complex() const { return complex_; }
   bool resamples() const { return step_ != 1; }
   /// Whether the cells along range are complex. Resampling loses that.
-  bool gives_phase() const { return (complex_ || fourier_) && !resamples(); }
+  bool gives_phase() const { return coherent_ && !resamples(); }
   /// Whether real values are amplitudes already, and all are kept.
   bool is_identity() const;
 
@@ -58,23 +62,29 @@ class Decoder {
               std::span<Complex> cells = {}) const;
   bool decode(std::span<const Complex> values, std::span<float> amplitudes, Scratch& scratch,
               std::span<Complex> cells = {}) const;
-  /// Keeps the phase, for one channel. Does not resample.
-  void decode(std::span<const Complex> values, std::span<Complex> cells, Scratch& scratch) const;
+  /// The difference channel of the row that was just decoded with this scratch: that of the antennas, which needs no
+  /// `values`, or else the radar's own.
+  void decode_diff(std::span<const Complex> values, std::span<Complex> cells, Scratch& scratch) const;
 
  private:
-  void compress(Scratch& scratch) const;
-  void finish_complex(std::size_t channel, std::span<float> amplitudes, std::span<Complex> cells,
-                      Scratch& scratch) const;
+  void check_sizes() const;
+  void check_encoding() const;
+  void decode_with_phase(const Frame& frame, std::span<float> amplitudes, Scratch& scratch,
+                         std::span<Complex> cells) const;
+  void compress(std::span<Complex> run, Scratch& scratch) const;
   void finish(std::span<float> amplitudes, Scratch& scratch) const;
   void resample(std::span<float> amplitudes, Scratch& scratch) const;
 
   Encoding encoding_;
   Geometry stored_;
   bool complex_;
+  std::size_t channels_;  // Of one chirp.
   std::size_t own_cells_;
   Grid grid_;
   Gate gate_;
   double step_ = 1;  // Own cells for each cell of the grid.
+  std::optional<CoherentIntegrator> coherent_;
+  std::optional<PowerIntegrator> power_;
   std::optional<Fourier> fourier_;
   std::vector<float> window_;
 };

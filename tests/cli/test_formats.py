@@ -156,3 +156,61 @@ def test_a_declared_terabyte_is_refused_in_little_memory(program, name):
     text = program.error("inspect", name, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9)))
     assert name in text
     assert "not enough memory" not in text
+
+
+def test_results_in_a_folder_are_not_read_as_data(program, aircraft, rows):
+    X = rows[0][:24]
+    Path("in").mkdir()
+    np.save("in/a.npy", X)
+    for name in ("labels.csv", "labels.npz", "labels.mat"):
+        program.run("predict", aircraft / "model.hrrp", "in", "-o", f"in/{name}")
+    assert_array_equal(program.read("in")["X"], X)
+
+
+def test_what_is_not_needed_does_not_block_a_file(program, rows):
+    X = rows[0][:24]
+    np.savez("in.npz", X=X, shape_of=np.zeros(2, [("descr", "U8"), ("shape", "i4")]), note=b"30\xb0", log="x" * 999)
+    with h5py.File("in.h5", "w") as file:
+        file["echo"], file["notes"], file["gone"] = X, np.array([b"30\xb0"] * 24), h5py.SoftLink("/nowhere")
+        file.create_dataset("log", (10**9, 256), "f4", chunks=(64, 256))
+    pd.DataFrame(X).assign(note="30°").to_csv("in.csv", encoding="latin-1")
+    for name in ("in.npz", "in.h5", "in.csv"):
+        data = program.read(name)
+        assert list(data) == ["X"]
+        assert_array_equal(data["X"], X)
+
+
+def test_profiles_that_cannot_be_read_are_not_replaced_by_others(program, rows):
+    X = rows[0][:24]
+    with h5py.File("in.h5", "w") as file:
+        file.create_dataset("echo", data=X, compression="lzf")
+        file["calibration"] = X[0]
+    assert "lzf" in program.error("inspect", "in.h5")
+
+
+def test_packed_values_are_unpacked_or_refused(program, rows):
+    X = rows[0][:24]
+    counts = np.round((X - 1) / 1e-3).astype(np.int32)
+    with h5py.File("in.h5", "w") as file:
+        file["X"] = counts
+        file["X"].attrs.update(scale_factor=1e-3, add_offset=1.0)
+    assert_allclose(program.read("in.h5")["X"], X, atol=6e-4)
+    np.savez("in.npz", X=abs(counts), scale_factor=1e-3)
+    assert "scale_factor" in program.error("inspect", "in.npz")
+
+
+def test_nothing_that_overflows_is_written(program, rows):
+    X = rows[0][:24]
+    np.save("in.npy", X.astype(float) * 1e60)
+    np.savetxt("in.csv", X.astype(float) * 1e60)
+    np.save("counts.npy", X + 4000)
+    for arguments in (["in.npy"], ["in.csv"], ["counts.npy", "--scale", "db"]):
+        assert "too large for single precision" in program.error("convert", *arguments, "-o", "out.npz")
+
+
+def test_a_mat_file_opens_whatever_the_class_names(program, rows):
+    X = rows[0][:24]
+    y = np.repeat(["\U0001f697 a", "é"], 12)
+    np.savez("in.npz", X=X, y=y)
+    program.run("convert", "in.npz", "-o", "out.mat")
+    assert list(scipy.io.loadmat("out.mat", squeeze_me=True)["y"]) == list(y) == list(program.read("out.mat")["y"])

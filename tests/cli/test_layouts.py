@@ -167,6 +167,11 @@ def test_inspect_says_what_looks_wrong(program, rows):
         assert "--domain beat" in problems(signal)
         assert "--scale db" not in problems(signal)
     assert "clipped" in problems(np.minimum(X, np.quantile(X, 0.9)))
+    smooth = np.linspace(300, 1100, 20)[:, None] * np.exp(-((np.arange(400) - 150) ** 2) / 4000)
+    assert "clipped" not in problems(np.round(smooth)) + problems(10 ** (np.round(20 * np.log10(smooth)) / 20))
+    assert "clipped" in problems(np.round(np.minimum(smooth, 280)))
+    for raw in (2048 + 2000 * samples, np.exp(1j * np.outer(np.linspace(0.5, 1, 50), np.arange(200)))):
+        assert "--domain beat" in problems(raw)
     assert "1 row repeated" in problems(np.r_[X, X[:1]])
     assert "1 row empty" in problems(np.r_[X, 0 * X[:1]])
     long = np.random.default_rng(0).rayleigh(0.1, (20, 10_001))

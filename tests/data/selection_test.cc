@@ -10,12 +10,35 @@ TEST(Labels, SpellingsOfOneNumberAreOneClass) {
   EXPECT_THAT(Labels({"1", "1.0", " 1", "", "b "}).names(), ElementsAre("1", "b"));
 }
 
+TEST(Labels, KeepTheirSpelling) {
+  EXPECT_THAT(Labels({"1.1", "1.10", "007", "7", "+7.00", "7.000000e+00", "3E7", "nan", "9007199254740993"}).names(),
+              ElementsAre("1.1", "1.10", "007", "7", "3E7", "9007199254740993"));
+  EXPECT_EQ(canonical_name(2e16), canonical_name("20000000000000000"));
+}
+
+TEST(Column, IsOfNumbersUnlessThatLosesWhatTellsThemApart) {
+  const auto is_text = [](std::vector<std::string> texts) { return Column(Array{{texts.size()}, texts}).is_text(); };
+  EXPECT_FALSE(is_text({"0.50", "1.25", "1", "1.0", ""}));
+  EXPECT_TRUE(is_text({"1.1", "1.10"}));
+  EXPECT_TRUE(is_text({"01", "02"}));
+  EXPECT_EQ(Column(Array{{1}, Buffer<std::int64_t>{9007199254740993}}).text(0), "9007199254740993");
+}
+
 TEST(Where, TakesListsRangesAndNegation) {
   Dataset data = peaked_profiles({3, 3}, {16}, 1);
-  data.columns["view"] = Column(Array{{6}, Buffer<double>{7, 8, 9, 10, 11, 8}});
-  EXPECT_THAT(rows_where(data, {"view=8..10"}), ElementsAre(1, 2, 3, 5));
-  EXPECT_THAT(rows_where(data, {"view=7,11..", "y!=a"}), ElementsAre(4));
-  EXPECT_ERROR(rows_where(data, {"aspect=3"}), "there are y, group, row, view");
+  data.columns["view"] = Column(Array{{6}, Buffer<double>{7, 8, 9, 10, 11.5, 8}});
+  EXPECT_THAT(RowFilter({"view=8..10"}).rows_of(data), ElementsAre(1, 2, 3, 5));
+  EXPECT_THAT(RowFilter({"view=7,11.50", "y!=a"}).rows_of(data), ElementsAre(4));
+  EXPECT_ERROR(RowFilter({"aspect=3"}).rows_of(data), "there are y, group, row, view");
+}
+
+TEST(Where, RefusesAValueThatNoPieceHas) {
+  const Dataset data = peaked_profiles({3, 3}, {16}, 1);
+  RowFilter filter({"y!=a,b"});
+  filter.rows_of(data.select(std::array<size_t, 1>{0}));
+  EXPECT_ERROR(filter.require_values_seen(), R"(names "b", and no row has that y; they have values such as a)");
+  filter.rows_of(data.select(std::array<size_t, 1>{5}));
+  EXPECT_NO_THROW(filter.require_values_seen());
 }
 
 TEST(TrainingRows, LeaveOutWhatCannotBeLearnedAndSaySo) {
@@ -34,9 +57,10 @@ TEST(TrainingRows, LeaveOutWhatCannotBeLearnedAndSaySo) {
                              HasSubstr("Car (2 rows)"), HasSubstr(R"("Car" and "car" differ only in letter case)")));
 }
 
-TEST(TrainingRows, NeedTwoClassesWithUsableNames) {
+TEST(TrainingRows, NeedAClassAndUsableNames) {
   Dataset data = peaked_profiles({2}, {16}, 1);
-  EXPECT_ERROR(keep_training_rows(data, {}, silent_monitor()), "two or more classes");
+  Dataset unlabelled = Dataset::from_amplitudes(data.amplitudes, {16});
+  EXPECT_ERROR(keep_training_rows(unlabelled, {}, silent_monitor()), "no usable row has a label");
   for (const char* name : {"unknown", "Invalid"}) {
     data.labels = Labels({"a", name});
     EXPECT_ERROR(keep_training_rows(data, {}, silent_monitor()), "rename it");

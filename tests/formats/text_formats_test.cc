@@ -1,8 +1,10 @@
 #include <numbers>
 
+#include "formats/axis.h"
 #include "formats/csv.h"
 #include "formats/csv_dialect.h"
 #include "formats/csv_writer.h"
+#include "formats/pattern.h"
 #include "formats/touchstone.h"
 #include "support/property.h"
 #include "support/support.h"
@@ -57,9 +59,25 @@ TEST(Touchstone, GivesTheSameSweepInEveryNotation) {
     const std::unique_ptr<Archive> archive = open_touchstone(text, 2);
     const Buffer<Complex> read = archive->read(*archive->find("S21")).complexes();
     for (size_t i = 0; i < sweep.size(); ++i) RC_ASSERT(std::abs(read[i] - Complex(sweep[i])) < 1e-6F);
-    RC_ASSERT(std::abs(archive->read(*archive->find("cell_m")).doubles()[0] * static_cast<double>(sweep.size()) -
-                       29.9792458) < 1e-9);
+    RC_ASSERT(archive->read(*archive->find("frequency")).doubles()[1] == 105e6);
   });
+}
+
+TEST(Sweep, MayBeRoundedButNotUneven) {
+  std::vector<double> gigahertz;
+  for (size_t i = 0; i < 64; ++i) gigahertz.push_back(std::round(1000 * (9 - static_cast<double>(i) / 63)) / 1000);
+  EXPECT_NEAR(step_of_sweep(gigahertz), -1.0 / 63, 1e-12);
+  gigahertz[20] += 0.004;
+  EXPECT_ERROR(step_of_sweep(gigahertz), "not evenly spaced (point 21");
+}
+
+TEST(Pattern, GivesItsFirstGroupAndSurvivesLongText) {
+  EXPECT_EQ(Pattern(R"((?P<kind>\w+?)_\d+)").find_in("- Fußgänger_01"), "Fußgänger");
+  EXPECT_EQ(Pattern("(car)|(bus)").find_in("a bus"), "bus");
+  EXPECT_EQ(Pattern("b.s").find_in("a bus"), "bus");
+  EXPECT_FALSE(Pattern("bu").matches_all_of("bus"));
+  EXPECT_TRUE(Pattern("range[^0-9]*").matches_all_of("range" + std::string(1'000'000, 'x')));
+  EXPECT_ERROR(Pattern("(a"), "missing closing parenthesis");
 }
 
 }  // namespace
