@@ -32,9 +32,26 @@ BasicView<const T> rows_of(const Profiles<T>& profiles) {
   return {profiles.data(), profiles.shape(0), profiles.shape(1) * profiles.shape(2)};
 }
 
+// `given` may have a cell_m, and what `read` has done to the values.
 template <class T>
-Decoder decoder_for(const TrainedModel& model, const Profiles<T>& profiles, double cell_m = 0) {
-  return hrrp::decoder_for(model, {profiles.shape(2), profiles.shape(1)}, std::is_same_v<T, Complex>, cell_m);
+Decoder decoder_for(const TrainedModel& model, const Profiles<T>& profiles, const nb::dict& given) {
+  model.recognizer();  // Throws for a model of scenes.
+  std::string decoded_with;
+  take(given, "decoded_with", decoded_with);
+  return hrrp::decoder_for(model.format, {profiles.shape(2), profiles.shape(1)}, std::is_same_v<T, Complex>,
+                           options_from<ReadOptions>(given).cell_m.value_or(0), decoded_with);
+}
+
+template <class T>
+Decoder training_decoder(const Profiles<T>& profiles, const nb::dict& given) {
+  const auto read = options_from<ReadOptions>(given);
+  const Encoding encoding = read.encoding();
+  std::string done;
+  take(given, "decoded_with", done);
+  const bool was_transformed = !done.empty() && !done.starts_with("--gate");
+  require(!was_transformed || (encoding.scale == Scale::linear && encoding.domain == Domain::range),
+          "X has been transformed already, with {}, so leave out --scale and --domain", done);
+  return {encoding, {profiles.shape(2), profiles.shape(1)}, std::is_same_v<T, Complex>, read.cell_m.value_or(0)};
 }
 
 // Names by code; a code past them is a missing name.
@@ -76,7 +93,7 @@ template <class T>
 Predictions predict(const Held& held, const Profiles<T>& profiles, const std::optional<Codes>& recordings,
                     const nb::dict& given, nb::handle listener) {
   const auto decision = options_from<DecisionOptions>(given);
-  const Decoder decoder = decoder_for(*held.model, profiles, options_from<ReadOptions>(given).cell_m.value_or(0));
+  const Decoder decoder = decoder_for(*held.model, profiles, given);
   const std::span<const size_t> codes = recordings ? span_of(*recordings) : std::span<const size_t>();
   return run_released(listener, [&](Monitor& monitor) {
     return Predictions{Predictor(*held.model, decision).predict(rows_of(profiles), decoder, codes, monitor),
@@ -93,43 +110,47 @@ void bind_for(nb::class_<Held>& model) {
           [](const Profiles<T>& profiles, const Named& labels, const Named& groups, const nb::dict& given,
              nb::handle listener) {
             const auto options = options_from<Options>(given);
-            const auto read = options_from<ReadOptions>(given);
-            const Encoding encoding{read.scale.value_or(Scale::linear), read.domain.value_or(Domain::range), read.gate};
-            const Decoder decoder(encoding, {profiles.shape(2), profiles.shape(1)}, std::is_same_v<T, Complex>,
-                                  read.cell_m.value_or(0));
+            const Decoder decoder = training_decoder(profiles, given);
+            LabelType label_type = LabelType::inferred;
+            take(given, "label_type", label_type);
             return run_released(listener, [&](Monitor& monitor) {
-              return Held(train(dataset_of(profiles, decoder, labels, groups), options, monitor));
+              Dataset data = dataset_of(profiles, decoder, labels, groups);
+              data.format.label_type = label_type;
+              return Held(train(std::move(data), options, monitor));
             });
           },
           nb::arg().noconvert(), nb::arg(), nb::arg(), nb::arg(), nb::arg())
       .def(
           "calibrated",
           [](const Held& held, const Profiles<T>& profiles, const Named& labels, const Named& groups,
-             nb::handle listener) {
-            const Decoder decoder = decoder_for(*held.model, profiles);
+             const nb::dict& given, nb::handle listener) {
+            const Decoder decoder = decoder_for(*held.model, profiles, given);
             return run_released(listener, [&](Monitor& monitor) {
               return Held(recalibrate(*held.model, dataset_of(profiles, decoder, labels, groups), {}, monitor));
             });
           },
-          nb::arg().noconvert(), nb::arg(), nb::arg(), nb::arg())
+          nb::arg().noconvert(), nb::arg(), nb::arg(), nb::arg(), nb::arg())
       .def(
           "embed",
-          [](const Held& held, const Profiles<T>& profiles, nb::handle listener) {
-            const Decoder decoder = decoder_for(*held.model, profiles);
+          [](const Held& held, const Profiles<T>& profiles, const nb::dict& given, nb::handle listener) {
+            const Decoder decoder = decoder_for(*held.model, profiles, given);
             Matrix features =
                 run_released(listener, [&](Monitor&) { return embed(*held.model, rows_of(profiles), decoder); });
             const Shape shape{features.rows(), features.columns()};
             return to_numpy(std::move(features), shape);
           },
-          nb::arg().noconvert(), nb::arg());
+          nb::arg().noconvert(), nb::arg(), nb::arg());
 }
 
 void bind_scenes(nb::class_<Held>& model) {
   model.def_static("train_on_scenes", [](const nb::list& sources, const nb::dict& given, nb::handle listener) {
     const commands::DataFiles files = data_files(sources, given);
     const auto options = options_from<Options>(given);
+    std::optional<LabelType> label_type;
+    take(given, "label_type", label_type);
     return run_released(listener, [&](Monitor& monitor) {
       Dataset data = files.read_labelled(monitor);
+      data.format.label_type = label_type.value_or(data.format.label_type);
       require_scene_geometry(data);
       require(uses_angles(options), "the recipe {} takes one target a profile; use Recognizer", options.recipe);
       return Held(train(std::move(data), options, monitor));
@@ -161,7 +182,7 @@ nb::dict settings_of(const TrainedModel& model) {
   Options options = model.options;
   options.reject_rate = model.reject_rate;
   const Encoding& encoding = model.format.encoding;
-  ReadOptions read{.scale = encoding.scale, .domain = encoding.domain};
+  ReadOptions read{.scale = encoding.scale, .db_per_count = encoding.db_per_count, .domain = encoding.domain};
   if (model.format.grid.cell_m > 0) read.cell_m = model.format.grid.cell_m;
   nb::dict settings = values_of(joined({options_of(options), options_of(read)}));
   if (encoding.gate) settings["gate"] = std::pair(encoding.gate->begin, encoding.gate->end);
@@ -171,6 +192,12 @@ nb::dict settings_of(const TrainedModel& model) {
 }  // namespace
 
 void bind_models(nb::module_& module) {
+  nb::enum_<LabelType>(module, "LabelType")
+      .value("inferred", LabelType::inferred)
+      .value("text", LabelType::text)
+      .value("integer", LabelType::integer)
+      .value("real", LabelType::real)
+      .value("boolean", LabelType::boolean);
   nb::class_<Named>(module, "Named").def(nb::init<std::vector<std::string>, Codes>());
   module.def("canonical_name", [](const std::string& name) { return canonical_name(name); });
   nb::class_<Held> model(module, "Model");
@@ -191,6 +218,7 @@ void bind_models(nb::module_& module) {
            })
       .def("describe", [](const Held& held) { return report::describe_model(*held.model).text(); })
       .def_prop_ro("classes", [](const Held& held) { return held.model->classes; })
+      .def_prop_ro("label_type", [](const Held& held) { return held.model->format.label_type; })
       .def_prop_ro("width", [](const Held& held) { return held.model->format.stored.size(); })
       .def_prop_ro("separates_targets", [](const Held& held) { return held.model->separates_targets(); })
       .def_prop_ro("settings", [](const Held& held) { return settings_of(*held.model); });

@@ -76,14 +76,29 @@ def named(values: ArrayLike | None, name: str, rows: int) -> _core.Named:
     return _core.Named([name_of(value) for value in distinct], codes)
 
 
-def classes_like(names: list[str], labels: ArrayLike | None) -> Array:
-    """A model's classes as the given labels spell them, or else as whole numbers if all are."""
+def label_type_of(labels: ArrayLike | None) -> _core.LabelType | None:
+    if labels is None:
+        return None
+    types = _core.LabelType
+    kind = np.array([value for value in encode(labels, "y")[0] if not is_missing(value)]).dtype.kind
+    return {"i": types.integer, "u": types.integer, "f": types.real, "b": types.boolean}.get(kind, types.text)
+
+
+def classes_like(model: _core.Model, labels: ArrayLike | None) -> Array:
+    """A model's classes as the given labels spell them, or else in the type that they were trained with."""
+    names = model.classes
     if labels is not None:
         distinct, _ = encode(labels, "y")
         places = {name_of(value): place for place, value in enumerate(distinct)}
         return distinct[[places[name] for name in names]]
-    whole = all(name.removeprefix("-").isdecimal() and len(name) < 16 for name in names)
-    return np.array([int(name) for name in names] if whole else names)
+    if model.label_type is _core.LabelType.real:
+        return np.array(names, dtype=float)
+    if model.label_type is _core.LabelType.boolean:
+        return np.array([name.lower() in ("true", "1") for name in names])
+    are_whole = all(name.removeprefix("-").isdecimal() and str(int(name)) == name for name in names)
+    if are_whole and model.label_type is not _core.LabelType.text and all(abs(int(name)) < 2**63 for name in names):
+        return np.array([int(name) for name in names])
+    return np.array(names)
 
 
 def with_rejections(classes: Array, unknown_label: Any) -> Array:

@@ -1,4 +1,5 @@
 from collections.abc import Mapping, Sequence
+from enum import Enum
 from os import PathLike
 from typing import Any
 
@@ -11,6 +12,13 @@ _Options = Mapping[str, Any]
 _Path = str | PathLike[str]
 
 version: str
+
+class LabelType(Enum):
+    inferred = 0
+    text = 1
+    integer = 2
+    real = 3
+    boolean = 4
 
 class Named:
     def __init__(self, names: Sequence[str], codes: _Array, /) -> None: ...
@@ -29,6 +37,7 @@ class Predictions:
 
 class Model:
     classes: list[str]
+    label_type: LabelType
     settings: dict[str, Any]
     separates_targets: bool
     width: int
@@ -45,8 +54,10 @@ class Model:
         self, profiles: _Array, recordings: _Array | None, options: _Options, listener: Listener, /
     ) -> Predictions: ...
     def calibrated_on_scenes(self, sources: list[Any], options: _Options, listener: Listener, /) -> Model: ...
-    def calibrated(self, profiles: _Array, labels: Named, groups: Named, listener: Listener, /) -> Model: ...
-    def embed(self, profiles: _Array, listener: Listener, /) -> _Array: ...
+    def calibrated(
+        self, profiles: _Array, labels: Named, groups: Named, options: _Options, listener: Listener, /
+    ) -> Model: ...
+    def embed(self, profiles: _Array, options: _Options, listener: Listener, /) -> _Array: ...
     def separate(self, sources: list[Any], options: _Options, listener: Listener, /) -> tuple[Predictions, float]: ...
 
 class Index:

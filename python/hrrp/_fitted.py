@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.exceptions import NotFittedError
 
 from hrrp import _core
-from hrrp._arrays import classes_like, encode, is_missing, with_rejections
+from hrrp._arrays import classes_like, encode, is_missing, label_type_of, with_rejections
 from hrrp._estimator import Estimator
 from hrrp._listener import Listener
 from hrrp.data import Path
@@ -30,7 +30,7 @@ class ModelEstimator(Estimator):
         return self._fitted().describe()
 
     def _adopt(self, model: _core.Model, labels: ArrayLike | None = None) -> None:
-        classes = classes_like(model.classes, labels)
+        classes = classes_like(model, labels)
         self._labels = with_rejections(classes, self.unknown_label)
         self._model = model
         self._model_rate = model.settings["reject_rate"]
@@ -54,7 +54,7 @@ class ModelEstimator(Estimator):
     def _listener(self) -> Listener:
         return Listener(self.threads, self.progress)
 
-    def _options(self) -> dict[str, Any]:
+    def _options(self, labels: ArrayLike | None) -> dict[str, Any]:
         """The default rate is left unsaid, since a recipe that rejects nothing refuses one."""
-        options: dict[str, Any] = self.get_params()
+        options: dict[str, Any] = self.get_params() | {"label_type": label_type_of(labels)}
         return options | {"reject_rate": None if self.reject_rate == DEFAULT_REJECT_RATE else self.reject_rate}

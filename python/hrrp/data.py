@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from hrrp import _core
 from hrrp._arrays import Array, as_numbers, name_of
+from hrrp._decoded import decoded_with, marked
 from hrrp._listener import Listener
 from hrrp._options import checked, documents
 
@@ -31,7 +32,10 @@ class Data(dict[str, Array]):
 def read(path: Source | Sequence[Source], **options: Any) -> Data:
     """Reads files or folders as one data set, with profiles along range: amplitudes, or complex where they were."""
     with Listener() as listener:
-        return from_core(_core.read(to_sources(path), read_options(options), listener))
+        data = from_core(_core.read(to_sources(path), read_options(options), listener))
+    if "decoded_with" in data and "X" in data:
+        data["X"] = marked(data["X"], str(data["decoded_with"].flat[0]))
+    return data
 
 
 def read_variables(path: Path) -> Data:
@@ -51,7 +55,7 @@ def to_sources(given: Source | Sequence[Source]) -> list[Any]:
     if not all(isinstance(item, (str, os.PathLike, Mapping)) for item in items):
         raise ValueError("data is a path, or a mapping of arrays under the standard names, or a list of those")
     return [
-        (f"arrays {number}", {name: _to_core(name, item[name]) for name in item}) if isinstance(item, Mapping) else item
+        (f"arrays {number}", _arrays_for_core(item)) if isinstance(item, Mapping) else item
         for number, item in enumerate(items, 1)
     ]
 
@@ -70,6 +74,11 @@ def core_options(options: Mapping[str, Any]) -> dict[str, Any]:
             items = ([value] if name == "where" else value.split(",")) if isinstance(value, str) else value
             result[name] = [str(item) for item in items]
     return result
+
+
+def _arrays_for_core(arrays: Mapping[str, ArrayLike]) -> dict[str, Any]:
+    history = {"decoded_with": steps} if (steps := decoded_with(arrays.get("X"))) else {}
+    return {name: _to_core(name, values) for name, values in {**history, **arrays}.items()}
 
 
 def _to_core(name: str, values: ArrayLike) -> Any:

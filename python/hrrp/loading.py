@@ -9,7 +9,10 @@ from hrrp.recognizer import Recognizer
 
 
 def load(path: Path) -> Recognizer | MultiTargetRecognizer:
-    """Reads a model from `save` or from `hrrp train`. Classes that are all whole numbers come back as numbers."""
+    """Reads a model from `save` or from `hrrp train`. Classes come back in the type that `fit` was given.
+
+    From a table of text, classes that are all whole numbers come back as numbers.
+    """
     model = _core.Model.load(path)
     settings = model.settings
     estimator: Recognizer | MultiTargetRecognizer = Recognizer()

@@ -48,7 +48,7 @@ class MultiTargetRecognizer(ModelEstimator):
         labels = X.get("y") if y is None and isinstance(X, Mapping) else y
         self._check_labels(labels)
         with self._listener() as listener:
-            self._adopt(_core.Model.train_on_scenes(_sources(X, y, groups), self._options(), listener), labels)
+            self._adopt(_core.Model.train_on_scenes(_sources(X, y, groups), self._options(labels), listener), labels)
         return self
 
     def calibrate(

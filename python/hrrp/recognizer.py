@@ -11,6 +11,7 @@ from sklearn.utils.validation import validate_data
 
 from hrrp import _core
 from hrrp._arrays import Array, as_labels, as_profiles, encode, name_of, named
+from hrrp._decoded import DecodedArray, decoded_with
 from hrrp._estimator import asked_by_ensemble
 from hrrp._fitted import DEFAULT_REJECT_RATE, ModelEstimator
 
@@ -67,7 +68,7 @@ class Recognizer(ClassifierMixin, ModelEstimator):
         self._check_labels(y)
         labels, recordings = named(y, "y", len(profiles)), named(groups, "groups", len(profiles))
         with self._listener() as listener:
-            self._adopt(_core.Model.train(profiles, labels, recordings, self._options(), listener), y)
+            self._adopt(_core.Model.train(profiles, labels, recordings, self._options(y) | _history(X), listener), y)
         self._check_column_names(X, reset=True)
         return self
 
@@ -76,7 +77,7 @@ class Recognizer(ClassifierMixin, ModelEstimator):
         profiles = self._profiles(X)
         labels, recordings = named(y, "y", len(profiles)), named(groups, "groups", len(profiles))
         with self._listener() as listener:
-            self._model = self._fitted().calibrated(profiles, labels, recordings, listener)
+            self._model = self._fitted().calibrated(profiles, labels, recordings, _history(X), listener)
         return self
 
     def predict(self, X: ArrayLike, **options: Any) -> Array:
@@ -105,7 +106,7 @@ class Recognizer(ClassifierMixin, ModelEstimator):
 
     def embed(self, X: ArrayLike) -> Array:
         """The network's 128 features for each row; NaN for an invalid one."""
-        return self._fitted().embed(self._profiles(X), self._listener())
+        return self._fitted().embed(self._profiles(X), _history(X), self._listener())
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None, **options: Any) -> float:
         """The share of right labels, where the right label for a class not trained on is unknown.
@@ -139,11 +140,16 @@ class Recognizer(ClassifierMixin, ModelEstimator):
         model, profiles = self._fitted(), self._profiles(X)
         if self.reject_rate != self._model_rate and options.get("reject_rate") is None:
             options = options | {"reject_rate": self.reject_rate}
-        if not options and len(profiles) <= _FEW_ROWS and (found := model.predict_few(profiles)) is not None:
+        is_plain = not options and type(X) is not DecodedArray
+        if is_plain and len(profiles) <= _FEW_ROWS and (found := model.predict_few(profiles)) is not None:
             return found
         if strange := options.keys() - _DECISION_OPTIONS:
             raise TypeError(f"there is no option {min(strange)}; there are {', '.join(_DECISION_OPTIONS)}")
         groups = options.get("groups")
         recordings = None if groups is None else encode(groups, "groups")[1]
         with self._listener() as listener:
-            return model.predict(profiles, recordings, options | {"groups": None}, listener)
+            return model.predict(profiles, recordings, options | _history(X) | {"groups": None}, listener)
+
+
+def _history(X: ArrayLike) -> dict[str, Any]:
+    return {"decoded_with": decoded_with(X)}
