@@ -25,9 +25,9 @@ constexpr double kSlightShare = 0.1;
 // The target network sees synthetic outliers about as often as a class. The counter sees fewer, since they are rare in
 // use and it would learn to excuse a bad score. Both learn down to the SNR at which a target has hardly a strong cell.
 constexpr MixtureMaker::Contents kForTargets{
-    .outlier_share = 0.25, .clutter_share = 0.2, .faint_share = 0.45, .faintest_db = 8};
+    .outlier_share = 0.33, .clutter_share = 0.2, .faint_share = 0.45, .faintest_db = 8};
 constexpr MixtureMaker::Contents kForCounter{
-    .outlier_share = 0.125, .clutter_share = 0.3, .faint_share = 0.45, .faintest_db = 8};
+    .outlier_share = 0.16, .clutter_share = 0.3, .faint_share = 0.45, .faintest_db = 8};
 // The faintest targets score badly, and would set a threshold that lets clear strangers pass.
 constexpr MixtureMaker::Contents kForThreshold{.faint_share = 0.35, .faintest_db = 12};
 

@@ -16,7 +16,7 @@ struct Interval {
 
 // Pairs are what the method is for. Singles keep it from splitting every target.
 constexpr double kSingleShare = 0.25;
-constexpr double kTripleShare = 0.22;
+constexpr double kTripleShare = 0.2;
 
 // Overlaps, as shares of the shorter target. Below 0 there is a gap; beyond 1 it lies anywhere inside the longer.
 constexpr Interval kAbreastOverlap{-0.3, 1.25};
