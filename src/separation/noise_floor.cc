@@ -11,8 +11,8 @@ namespace {
 
 // The fewest cells that show whether they share a bearing. Longer ones would not fit between targets.
 constexpr size_t kWindowCells = 8;
-// With fewer, the level is not known to 2 dB.
-constexpr size_t kFewestWindows = 3;
+// Fewer may all be fades of targets that fill the scene.
+constexpr size_t kFewestWindows = 5;
 
 // diff / sum spreads by about 1 in noise, by 0.2 or more in clutter from all over the beam, and by under 0.05 in a
 // target or two. The first two limits are shares of its spread in the scene's quietest windows.

@@ -7,6 +7,7 @@
 #include "core/parallel.h"
 #include "core/statistics.h"
 #include "simulation/airframes.h"
+#include "simulation/option_list.h"
 
 namespace hrrp::simulation {
 namespace {
@@ -102,13 +103,11 @@ Dataset fly(const Flight& flight, size_t number, const AircraftOptions& options,
 }  // namespace
 
 void AircraftOptions::validate() const {
-  require(cells >= kMinCells && cells <= kMaxCells, "--cells is {} to {}", kMinCells, kMaxCells);
-  require(train_rows >= 30 && test_rows >= 30, "--train-rows and --test-rows are at least 30");
-  require(bandwidth_hz >= 1e6 && bandwidth_hz < 2 * carrier_hz,
-          "--bandwidth-hz is at least 1e6, and under twice the carrier");
+  AircraftOptions copy = *this;
+  validate_all(options_of(copy));
+  require(bandwidth_hz < 2 * carrier_hz, "--bandwidth-hz is under twice the carrier");
   require(lowest_snr_db <= highest_snr_db && lowest_snr_db >= -50 && highest_snr_db <= 150,
           "--snr-db is a low and a high value within -50 and 150");
-  require(gate_slip_m >= 0 && gate_slip_m < 1e6, "--gate-slip-m cannot be negative");
   require_memory((static_cast<double>(train_rows) + static_cast<double>(test_rows)) *
                  static_cast<double>(2 * cells * sizeof(float)));
 }

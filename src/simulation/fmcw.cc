@@ -7,6 +7,7 @@
 #include "core/parallel.h"
 #include "core/statistics.h"
 #include "reading/writing.h"
+#include "simulation/option_list.h"
 #include "simulation/scene.h"
 
 namespace hrrp::simulation {
@@ -163,9 +164,8 @@ FrameFile record_pairs(const Room& room, size_t each, Random random) {
 }  // namespace
 
 void FmcwOptions::validate() const {
-  require(train_rows >= 20 && scenes >= 1, "--train-rows is at least 20, and --scenes at least 1");
-  require(chirps >= 1, "--chirps is at least 1");
-  require(antennas >= 2 && antennas <= kMaxChannels, "--antennas is from 2 to {}", kMaxChannels);
+  FmcwOptions copy = *this;
+  validate_all(options_of(copy));
   const double frames =
       static_cast<double>(train_rows) + kPairOverlaps.size() * static_cast<double>(scenes) + kBackgroundFrames;
   require_memory(frames * static_cast<double>(chirps) * static_cast<double>(antennas * kBoard.cells * sizeof(Complex)));

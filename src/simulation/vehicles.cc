@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/limits.h"
 #include "core/statistics.h"
+#include "simulation/option_list.h"
 #include "simulation/scene.h"
 
 namespace hrrp::simulation {
@@ -182,13 +183,10 @@ class Director {
 }  // namespace
 
 void VehicleOptions::validate() const {
-  require(train_rows >= 20 && scenes >= 1, "--train-rows is at least 20, and --scenes at least 1");
-  require(std::abs(clutter_db.value_or(0)) <= 100, "--clutter-db is within 100 of 0");
-  require(std::abs(clutter_fall_db) <= 100, "--clutter-fall-db is within 100 of 0");
-  require(clutter_spread_db >= 0 && clutter_spread_db <= 20, "--clutter-spread-db is from 0 to 20");
+  VehicleOptions copy = *this;
+  validate_all(options_of(copy));
   require(clutter_db || (clutter_fall_db == 0 && clutter_spread_db == 0),
           "--clutter-fall-db and --clutter-spread-db need --clutter-db");
-  require(std::abs(phase_error_deg) <= 180, "--phase-error-deg is within 180 of 0");
   require_memory((static_cast<double>(train_rows) + 18 * static_cast<double>(scenes)) * 2200 * sizeof(float));
 }
 

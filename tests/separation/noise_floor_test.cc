@@ -81,7 +81,8 @@ TEST(NoiseFloor, LeavesFewStrongCellsInAnEmptyScene) {
 
 TEST(NoiseFloor, KeepsOneLevelWhereItIsEvenWhereverTheTargetLies) {
   Random random(3);
-  for (const auto& [begin, end] : {std::pair<size_t, size_t>(0, 0), {0, 60}, {140, 200}, {50, 150}, {100, 102}}) {
+  for (const auto& [begin, end] :
+       {std::pair<size_t, size_t>(0, 0), {0, 60}, {140, 200}, {50, 150}, {20, 175}, {100, 102}}) {
     size_t same = 0;
     for (int trial = 0; trial < 100; ++trial) {
       const NoisyScene given(even_power, begin, end, random);
