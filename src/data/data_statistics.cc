@@ -95,7 +95,7 @@ double diff_gain_of(const Dataset& data) {
                            [](Complex s, Complex d) { return std::max(std::abs(s), std::abs(d)); });
     const size_t peak = argmax(amplitudes);
     if (!std::isfinite(mean(amplitudes)) || amplitudes[peak] <= kEchoOverMedian * median(amplitudes)) continue;
-    if (const double gain = square<double>(std::abs(diff[peak]) / std::abs(sum[peak])); std::isnormal(gain))
+    if (const auto gain = square<double>(std::abs(diff[peak]) / std::abs(sum[peak])); std::isnormal(gain))
       gains.push_back(gain);
   }
   return median_if_telling(gains);

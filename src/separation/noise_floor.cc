@@ -182,13 +182,13 @@ bool NoiseFloor::fit(size_t begin, size_t end) {
 void NoiseFloor::fill_gaps() {
   const auto is_gap = [](float level) { return level == -HUGE_VALF; };
   const auto first = std::ranges::find_if_not(floor_, is_gap);
-  const auto last = std::find_if_not(floor_.rbegin(), floor_.rend(), is_gap).base();
+  const auto last = std::ranges::find_if_not(floor_.rbegin(), floor_.rend(), is_gap).base();
   std::fill(floor_.begin(), first, *first);
   std::fill(last, floor_.end(), last[-1]);
   for (auto gap = first; (gap = std::find_if(gap, last, is_gap)) != last;) {
     const auto end = std::find_if_not(gap, last, is_gap);
     const float straight = std::abs(*end - gap[-1]) / static_cast<float>(end - gap + 1);
-    const auto descend = [&](auto from, auto to) {
+    const auto descend = [&](auto from, const auto& to) {
       const float fall = std::clamp(from[-2] - from[-1], 0.0F, straight);
       for (; from != to; ++from) *from = from[-1] - fall;
     };
