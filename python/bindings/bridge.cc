@@ -75,6 +75,8 @@ commands::DataFiles data_files(const nb::list& sources, const nb::dict& options)
     }
   }
   set_options(options, options_of(files));
+  if (const nb::object arrays = options.attr("get")("background_arrays"); !arrays.is_none())
+    files.options.background_arrays = source_in_memory(files.options.background, nb::cast<nb::dict>(arrays));
   return files;
 }
 

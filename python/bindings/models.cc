@@ -4,6 +4,7 @@
 #include "decision/option_list.h"
 #include "decision/predictor.h"
 #include "decision/session.h"
+#include "decoders.h"
 #include "experiment/scene_outcomes.h"
 #include "model/model_file.h"
 #include "predictions.h"
@@ -32,26 +33,9 @@ BasicView<const T> rows_of(const Profiles<T>& profiles) {
   return {profiles.data(), profiles.shape(0), profiles.shape(1) * profiles.shape(2)};
 }
 
-// `given` may have a cell_m, and what `read` has done to the values.
 template <class T>
 Decoder decoder_for(const TrainedModel& model, const Profiles<T>& profiles, const nb::dict& given) {
-  model.recognizer();  // Throws for a model of scenes.
-  std::string decoded_with;
-  take(given, "decoded_with", decoded_with);
-  return hrrp::decoder_for(model.format, {profiles.shape(2), profiles.shape(1)}, std::is_same_v<T, Complex>,
-                           options_from<ReadOptions>(given).cell_m.value_or(0), decoded_with);
-}
-
-template <class T>
-Decoder training_decoder(const Profiles<T>& profiles, const nb::dict& given) {
-  const auto read = options_from<ReadOptions>(given);
-  const Encoding encoding = read.encoding();
-  std::string done;
-  take(given, "decoded_with", done);
-  const bool was_transformed = !done.empty() && !done.starts_with("--gate");
-  require(!was_transformed || (encoding.scale == Scale::linear && encoding.domain == Domain::range),
-          "X has been transformed already, with {}, so leave out --scale and --domain", done);
-  return {encoding, {profiles.shape(2), profiles.shape(1)}, std::is_same_v<T, Complex>, read.cell_m.value_or(0)};
+  return python::decoder_for(model, {profiles.shape(2), profiles.shape(1)}, std::is_same_v<T, Complex>, given);
 }
 
 // Names by code; a code past them is a missing name.
@@ -110,7 +94,8 @@ void bind_for(nb::class_<Held>& model) {
           [](const Profiles<T>& profiles, const Named& labels, const Named& groups, const nb::dict& given,
              nb::handle listener) {
             const auto options = options_from<Options>(given);
-            const Decoder decoder = training_decoder(profiles, given);
+            const Decoder decoder =
+                training_decoder({profiles.shape(2), profiles.shape(1)}, std::is_same_v<T, Complex>, given);
             LabelType label_type = LabelType::inferred;
             take(given, "label_type", label_type);
             return run_released(listener, [&](Monitor& monitor) {
@@ -181,11 +166,8 @@ void bind_scenes(nb::class_<Held>& model) {
 nb::dict settings_of(const TrainedModel& model) {
   Options options = model.options;
   options.reject_rate = model.reject_rate;
-  const Encoding& encoding = model.format.encoding;
-  ReadOptions read{.scale = encoding.scale, .db_per_count = encoding.db_per_count, .domain = encoding.domain};
-  if (model.format.grid.cell_m > 0) read.cell_m = model.format.grid.cell_m;
-  nb::dict settings = values_of(joined({options_of(options), options_of(read)}));
-  if (encoding.gate) settings["gate"] = std::pair(encoding.gate->begin, encoding.gate->end);
+  nb::dict settings = values_of(options_of(options));
+  add_decoding_settings(model.format, settings);
   return settings;
 }
 
@@ -219,6 +201,7 @@ void bind_models(nb::module_& module) {
       .def("describe", [](const Held& held) { return report::describe_model(*held.model).text(); })
       .def_prop_ro("classes", [](const Held& held) { return held.model->classes; })
       .def_prop_ro("label_type", [](const Held& held) { return held.model->format.label_type; })
+      .def_prop_ro("chirps", [](const Held& held) { return held.model->format.encoding.chirps; })
       .def_prop_ro("width", [](const Held& held) { return held.model->format.stored.size(); })
       .def_prop_ro("separates_targets", [](const Held& held) { return held.model->separates_targets(); })
       .def_prop_ro("settings", [](const Held& held) { return settings_of(*held.model); });

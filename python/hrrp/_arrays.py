@@ -24,13 +24,28 @@ def as_numbers(values: ArrayLike, name: str) -> Array:
     return np.asarray(array, np.complex64 if array.dtype.kind == "c" else np.float32, order="C")
 
 
-def as_profiles(values: ArrayLike) -> Array:
-    """As rows x channels x cells. A vector is one profile."""
+def chirps_of(values: ArrayLike, axes: str | None) -> int:
+    """An array's axes are always in the order rows, chirps, channels, cells, so `axes` only says which it has."""
+    shape = np.shape(values)
+    if axes is None:
+        return shape[1] if len(shape) == 4 else 1
+    names = [name.strip() for name in axes.split(",")]
+    in_order = [name for name in ("rows", "chirps", "channels", "cells") if name in {"rows", *names, "cells"}]
+    if names != in_order or len(names) != len(shape):
+        raise ValueError(f"X is {shape} and axes is {axes}; transpose X to {','.join(in_order)}, or use hrrp.read")
+    return shape[1] if "chirps" in names else 1
+
+
+def as_profiles(values: ArrayLike, chirps: int = 1) -> Array:
+    """As rows x channels x cells, with a channel for each chirp. A vector is one profile."""
     array = as_numbers(values, "X")
     if array.ndim == 2:
         return array[:, None]
+    if array.ndim == 4 and array.shape[1] == chirps:
+        return array.reshape(len(array), chirps * array.shape[2], array.shape[3])
     if array.ndim not in (1, 3):
-        raise ValueError(f"X must be rows x cells, or rows x channels x cells, and its shape is {array.shape}")
+        frames = f"{chirps} chirps x " if chirps > 1 else ""
+        raise ValueError(f"X must be rows x cells, or rows x {frames}channels x cells, and its shape is {array.shape}")
     return array if array.ndim == 3 else array[None, None]
 
 

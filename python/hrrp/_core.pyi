@@ -38,6 +38,7 @@ class Predictions:
 class Model:
     classes: list[str]
     label_type: LabelType
+    chirps: int
     settings: dict[str, Any]
     separates_targets: bool
     width: int

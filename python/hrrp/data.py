@@ -17,6 +17,7 @@ from hrrp._options import checked, documents
 
 Path = str | os.PathLike[str]
 Source = Path | Mapping[str, ArrayLike]
+Background = Source | ArrayLike | None
 
 
 class Data(dict[str, Array]):
@@ -61,7 +62,16 @@ def to_sources(given: Source | Sequence[Source]) -> list[Any]:
 
 
 def read_options(options: Mapping[str, Any]) -> dict[str, Any]:
-    return checked(options, "read")
+    return with_background(checked(options, "read"))
+
+
+def with_background(options: dict[str, Any]) -> dict[str, Any]:
+    """A background may be arrays too, where the command line takes a file."""
+    given = options.get("background")
+    if given is None or isinstance(given, (str, os.PathLike)):
+        return options
+    arrays = _arrays_for_core(given if isinstance(given, Mapping) else {"X": given})
+    return options | {"background": "background", "background_arrays": arrays}
 
 
 def core_options(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,8 @@ from hrrp.recognizer import Recognizer
 def load(path: Path) -> Recognizer | MultiTargetRecognizer:
     """Reads a model from `save` or from `hrrp train`. Classes come back in the type that `fit` was given.
 
-    From a table of text, classes that are all whole numbers come back as numbers.
+    From a table of text, classes that are all whole numbers come back as numbers. The model applies the background
+    that it was trained with, but a recorded one is not among the parameters, so give it again to fit again.
     """
     model = _core.Model.load(path)
     settings = model.settings

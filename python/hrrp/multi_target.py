@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from hrrp import _core
 from hrrp._arrays import Array
 from hrrp._fitted import DEFAULT_REJECT_RATE, ModelEstimator
-from hrrp.data import Source, to_sources
+from hrrp.data import Background, Source, to_sources, with_background
 
 Scenes = Source | Array
 
@@ -21,8 +21,13 @@ class MultiTargetRecognizer(ModelEstimator):
 
     X is a path, a mapping with the standard names (sum and diff, or X and angle), or a complex array of
     rows x 2 x cells that holds the sum and the difference. `cell_m`, `range_m` and `slope` supply what X lacks.
-    The other parameters are the options of `hrrp train`.
+    With `antennas`, an array is rows x channels x cells, or rows x chirps x channels x cells. `background` is "frame",
+    or an empty scene in any of the forms of X. The other parameters are the options of `hrrp train`.
     """
+
+    antennas: tuple[int, int] | None
+    axes: str | None
+    background: Background
 
     def __init__(
         self,
@@ -35,6 +40,10 @@ class MultiTargetRecognizer(ModelEstimator):
         k: int | None = None,
         domain: str | None = None,
         gate: tuple[int, int] | None = None,
+        axes: str | None = None,
+        background: Background = None,
+        antennas: tuple[int, int] | None = None,
+        spacing: float | None = None,
         cell_m: float | None = None,
         range_m: float | None = None,
         slope: float | None = None,
@@ -47,16 +56,23 @@ class MultiTargetRecognizer(ModelEstimator):
         """`y` and `groups` may also be in X."""
         labels = X.get("y") if y is None and isinstance(X, Mapping) else y
         self._check_labels(labels)
+        options = self._options(labels) | self._background_options(self.background)
+        if self.axes is None and isinstance(X, np.ndarray) and X.ndim == 4:
+            options["axes"] = "rows,chirps,channels,cells"
         with self._listener() as listener:
-            self._adopt(_core.Model.train_on_scenes(_sources(X, y, groups), self._options(labels), listener), labels)
+            self._adopt(_core.Model.train_on_scenes(self._sources(X, y, groups), options, listener), labels)
         return self
 
     def calibrate(
-        self, X: Scenes, y: ArrayLike | None = None, groups: ArrayLike | None = None
+        self, X: Scenes, y: ArrayLike | None = None, groups: ArrayLike | None = None, background: Background = None
     ) -> MultiTargetRecognizer:
-        """Resets the threshold from new scenes of the known classes. Labelled single targets are mixed first."""
+        """Resets the threshold from new scenes of the known classes. Labelled single targets are mixed first.
+
+        A `background` takes the place of the model's.
+        """
+        options = self._later_options() | self._background_options(background)
         with self._listener() as listener:
-            self._model = self._fitted().calibrated_on_scenes(_sources(X, y, groups), self.get_params(), listener)
+            self._model = self._fitted().calibrated_on_scenes(self._sources(X, y, groups), options, listener)
         return self
 
     def predict(self, X: Scenes) -> np.recarray[Any, Any]:
@@ -80,19 +96,32 @@ class MultiTargetRecognizer(ModelEstimator):
 
     def _separate(self, X: Scenes, y: ArrayLike | None = None) -> tuple[_core.Predictions, float]:
         model = self._fitted()
-        options = self.get_params() | {
+        options = self._later_options() | {
             "reject_rate": None if self.reject_rate == self._model_rate else self.reject_rate
         }
         with self._listener() as listener:
-            return model.separate(_sources(X, y), options, listener)
+            return model.separate(self._sources(X, y), options, listener)
 
+    def _later_options(self) -> dict[str, Any]:
+        """A fitted model has its own axes and background."""
+        options: dict[str, Any] = self.get_params()
+        return options | {"axes": None, "background": None}
 
-def _sources(X: Scenes, y: ArrayLike | None = None, groups: ArrayLike | None = None) -> list[Any]:
-    beside = {name: values for name, values in (("y", y), ("group", groups)) if values is not None}
-    if isinstance(X, np.ndarray):
+    def _background_options(self, background: Background) -> dict[str, Any]:
+        arrays = self._named(background) if isinstance(background, np.ndarray) else background
+        return with_background({"background": arrays})
+
+    def _named(self, X: Array) -> dict[str, Array]:
+        if self.antennas is not None:
+            return {"X": X}
         if X.ndim != 3 or X.shape[1] != 2:
             raise ValueError(f"an array of scenes is rows x 2 x cells (sum, diff), and its shape is {X.shape}")
-        X = {"sum": X[:, 0], "diff": X[:, 1]}
-    if beside and not isinstance(X, Mapping):
-        raise ValueError("a file brings its own labels and groups; to give others, pass hrrp.read(path)")
-    return to_sources({**X, **beside} if isinstance(X, Mapping) else X)
+        return {"sum": X[:, 0], "diff": X[:, 1]}
+
+    def _sources(self, X: Scenes, y: ArrayLike | None = None, groups: ArrayLike | None = None) -> list[Any]:
+        beside = {name: values for name, values in (("y", y), ("group", groups)) if values is not None}
+        if isinstance(X, np.ndarray):
+            X = self._named(X)
+        if beside and not isinstance(X, Mapping):
+            raise ValueError("a file brings its own labels and groups; to give others, pass hrrp.read(path)")
+        return to_sources({**X, **beside} if isinstance(X, Mapping) else X)

@@ -10,10 +10,11 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import validate_data
 
 from hrrp import _core
-from hrrp._arrays import Array, as_labels, as_profiles, encode, name_of, named
+from hrrp._arrays import Array, as_labels, as_profiles, chirps_of, encode, name_of, named
 from hrrp._decoded import DecodedArray, decoded_with
 from hrrp._estimator import asked_by_ensemble
 from hrrp._fitted import DEFAULT_REJECT_RATE, ModelEstimator
+from hrrp.data import Background, with_background
 
 _FEW_ROWS = 8  # Up to here, a call is too short to be worth other threads.
 _DECISION_OPTIONS = ("groups", "cell_m", *_core.options("decision"))
@@ -32,7 +33,8 @@ class Decisions(NamedTuple):
 class Recognizer(ClassifierMixin, ModelEstimator):
     """Gives each range profile its class, or `unknown_label`: by default "unknown" for text, and -1 for numbers.
 
-    X is rows x cells or rows x channels x cells, real or complex. A row that is all zero or not finite is "invalid"
+    X is rows x cells, rows x channels x cells, or rows x chirps x channels x cells, real or complex. `background` is
+    "frame", or an empty scene as an array like X or a path. A row that is all zero or not finite is "invalid"
     among text labels, and has a score of NaN. The other parameters are the options of `hrrp train`; `scorer` is its
     --score. `progress` shows bars, by default in a terminal or a notebook.
     """
@@ -40,6 +42,8 @@ class Recognizer(ClassifierMixin, ModelEstimator):
     # For scikit-learn's metadata routing. The groups that a search gives to `fit` do not reach `score` unasked.
     __metadata_request__predict: ClassVar[dict[str, Any]] = dict.fromkeys(_DECISION_OPTIONS)
     __metadata_request__score: ClassVar[dict[str, Any]] = dict.fromkeys(_DECISION_OPTIONS) | {"groups": False}
+
+    axes: str | None
 
     def __init__(
         self,
@@ -56,6 +60,8 @@ class Recognizer(ClassifierMixin, ModelEstimator):
         scale: str = "linear",
         domain: str = "range",
         gate: tuple[int, int] | None = None,
+        axes: str | None = None,
+        background: Background = None,
         cell_m: float | None = None,
         unknown_label: Any = None,
         progress: bool | None = None,
@@ -64,20 +70,28 @@ class Recognizer(ClassifierMixin, ModelEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Recognizer:
         """`groups` names the recording of each row."""
-        profiles = as_profiles(X)
+        chirps = chirps_of(X, self.axes)
+        profiles = as_profiles(X, chirps)
         self._check_labels(y)
         labels, recordings = named(y, "y", len(profiles)), named(groups, "groups", len(profiles))
+        options = with_background(self._options(y)) | _history(X) | {"chirps": chirps}
         with self._listener() as listener:
-            self._adopt(_core.Model.train(profiles, labels, recordings, self._options(y) | _history(X), listener), y)
+            self._adopt(_core.Model.train(profiles, labels, recordings, options, listener), y)
         self._check_column_names(X, reset=True)
         return self
 
-    def calibrate(self, X: ArrayLike, y: ArrayLike | None = None, groups: ArrayLike | None = None) -> Recognizer:
-        """Resets the threshold from new profiles of the known classes. Without `y`, all are taken as known."""
+    def calibrate(
+        self, X: ArrayLike, y: ArrayLike | None = None, groups: ArrayLike | None = None, background: Background = None
+    ) -> Recognizer:
+        """Resets the threshold from new profiles of the known classes. Without `y`, all are taken as known.
+
+        A `background` takes the place of the model's.
+        """
+        options = with_background({"background": background}) | _history(X)
         profiles = self._profiles(X)
         labels, recordings = named(y, "y", len(profiles)), named(groups, "groups", len(profiles))
         with self._listener() as listener:
-            self._model = self._fitted().calibrated(profiles, labels, recordings, _history(X), listener)
+            self._model = self._fitted().calibrated(profiles, labels, recordings, options, listener)
         return self
 
     def predict(self, X: ArrayLike, **options: Any) -> Array:
@@ -134,7 +148,7 @@ class Recognizer(ClassifierMixin, ModelEstimator):
     def _profiles(self, X: ArrayLike) -> Array:
         if hasattr(X, "columns") or hasattr(self, "feature_names_in_"):
             self._check_column_names(X, reset=False)
-        return as_profiles(X)
+        return as_profiles(X, self._fitted().chirps)
 
     def _predictions(self, X: ArrayLike, options: dict[str, Any]) -> _core.Predictions:
         model, profiles = self._fitted(), self._profiles(X)

@@ -58,7 +58,8 @@ void answer_stream(const Predict& command, const TrainedModel& model, Output& ou
   require(command.output.empty(),
           "answers to standard input go to standard output as they come; redirect that in place of -o");
   const ReadOptions options = with_model_encoding(command.data.for_model(model).options);
-  require(options.where.empty() && !options.cell_m, "standard input takes neither --where nor --cell-m");
+  require(options.where.empty() && !options.cell_m && !options.names_background_file(),
+          "standard input takes none of --where, --cell-m and --background FILE");
   Session session(model, command.decision);
   ProfileStream stream(std::cin, command.stream_format, session, monitor);
   output.flush();

@@ -75,16 +75,31 @@ double kurtosis_of(std::span<const Complex> values) {
   return squares * static_cast<double>(values.size()) / (square(powers) + 1e-300);
 }
 
-// Range cells have peaks, and samples have none until they are transformed. A smooth envelope has peaks only at the
-// lowest frequencies, so those are left out.
+// A smooth envelope has a spectrum that falls from its lowest frequencies. A tone is a peak that stands clear of those,
+// though a transmitter's leakage may be louder still.
+bool has_tone(std::span<const Complex> spectrum) {
+  constexpr float kToneOverMedian = 30;  // The highest of a thousand bins of noise is 10 times their median.
+  constexpr size_t kLowestTone = 3;
+  constexpr size_t kLeakageShare = 16;
+  std::vector<float> powers(spectrum.size() / 2);
+  for (size_t bin = 1; bin < powers.size(); ++bin)
+    powers[bin] = std::max(std::norm(spectrum[bin]), std::norm(spectrum[spectrum.size() - bin]));
+  const float least = kToneOverMedian * median(powers);
+  return std::ranges::any_of(std::array{size_t{0}, spectrum.size() / kLeakageShare}, [&](size_t first) {
+    const size_t peak = first + argmax(std::span(powers).subspan(first));
+    return powers[peak] > least && peak >= std::max(kLowestTone, 2 * first);
+  });
+}
+
+// Range cells have peaks, and samples have none until they are transformed.
 bool look_like_samples(const Dataset& data, std::span<const size_t> rows) {
-  constexpr double kFlatKurtosis = 2.4;  // Noise, with room for chance.
-  constexpr double kRealKurtosis = 1.5;  // How much higher that of real values is.
-  constexpr double kPeakedKurtosis = 3 * kFlatKurtosis;
-  constexpr size_t kLowestBins = 3;
+  // Of noise, with room for chance.
+  constexpr double kFlatComplexKurtosis = 2.4;
+  constexpr double kFlatRealKurtosis = 3.6;
   const size_t cells = data.format.geometry.cells;
   const bool complex = !data.complex_cells.empty();
   const Fourier fourier(cells, Fourier::Direction::forward);
+  const std::vector<float> window = hamming_window(cells);
   std::vector<Complex> values(cells);
   std::vector<Complex> scratch;
   size_t telling = 0;
@@ -94,11 +109,10 @@ bool look_like_samples(const Dataset& data, std::span<const size_t> rows) {
     for (size_t i = 0; i < cells; ++i) values[i] = complex ? as_complex(data.complex_cells[row])[i] : amplitudes[i];
     const Complex centre = std::reduce(values.begin(), values.end()) / static_cast<float>(cells);
     for (Complex& value : values) value -= centre;
-    if (kurtosis_of(values) > kFlatKurtosis * (complex ? 1 : kRealKurtosis)) continue;
+    if (kurtosis_of(values) > (complex ? kFlatComplexKurtosis : kFlatRealKurtosis)) continue;
+    for (size_t i = 0; i < cells; ++i) values[i] *= window[i];
     fourier.transform(values, scratch);
-    const auto peak = static_cast<size_t>(
-        std::ranges::max_element(values, {}, [](Complex value) { return std::norm(value); }) - values.begin());
-    telling += kurtosis_of(values) > kPeakedKurtosis && std::min(peak, cells - peak) >= kLowestBins ? 1 : 0;
+    telling += has_tone(values) ? 1 : 0;
   }
   return 2 * telling > rows.size();
 }

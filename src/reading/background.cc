@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "formats/registry.h"
+#include "reading/stored_rows.h"
 
 namespace hrrp {
 namespace {
@@ -17,20 +18,20 @@ void append_background(Array rows, const Margins& margins, std::vector<Complex>&
 
 }  // namespace
 
-void read_background(const ReadOptions& options, const FilePart& part, const StoredRows& data, Monitor& monitor,
-                     Encoding& encoding) {
-  const std::vector<Source> sources = find_sources(std::array{Path(options.background)}, monitor);
+void read_background(const ReadOptions& options, const FilePart& part, Monitor& monitor, DataFormat& format) {
+  const std::vector<Source> sources = options.background_arrays
+                                          ? std::vector{*options.background_arrays}
+                                          : find_sources(std::array{Path(options.background)}, monitor);
   OpenSource open(sources);
+  Encoding& encoding = format.encoding;
   // The data stands in for a model, whose format tells the axes and the margins.
-  ReadOptions own{.groups = "none", .channels = options.channels, .domain = options.domain};
-  own.model = DataFormat{.stored = data.geometry(), .axes = part.axes};
-  own.model->encoding.chirps = data.chirps();
+  ReadOptions own{.groups = "none", .channels = options.channels, .domain = options.domain, .model = format};
   own.wants_angles = !part.diff.empty();
   own.wants_labels = false;
   if (within(sources[0].path.string(), [&] { return open[0].find(part.profiles.name); }) != nullptr)
     own.profiles = part.profiles.name == "sum" && own.wants_angles ? "" : part.profiles.name;
   const Layout layout(open, own, monitor);
-  const Geometry chirp{data.geometry().cells, data.geometry().channels / data.chirps()};
+  const Geometry chirp{format.stored.cells, format.stored.channels / encoding.chirps};
   encoding.background.clear();
   encoding.diff_background.clear();
   for (const FilePart& empty : layout.parts) {
@@ -42,7 +43,7 @@ void read_background(const ReadOptions& options, const FilePart& part, const Sto
               "this background has {} channels of {} values, and the data has {} of {}", given.channels, given.cells,
               chirp.channels, chirp.cells);
       require(
-          empty.profiles.kind == part.profiles.kind && rows.domain() == data.domain() &&
+          empty.profiles.kind == part.profiles.kind && rows.domain() == encoding.domain &&
               empty.decoded_with == part.decoded_with && empty.diff.empty() == part.diff.empty(),
           "a background must be recorded and saved as the data is: real or complex, transformed or not, and with diff "
           "or without");

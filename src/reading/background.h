@@ -1,12 +1,11 @@
 #pragma once
 
-#include "reading/stored_rows.h"
+#include "reading/layout.h"
 
 namespace hrrp {
 
-/// Reads the file or folder of --background into `encoding`. It is laid out as the data is, whose first part is `part`,
-/// though it may have other numbers of rows and chirps.
-void read_background(const ReadOptions& options, const FilePart& part, const StoredRows& data, Monitor& monitor,
-                     Encoding& encoding);
+/// Reads the rows of --background into the encoding of `format`, which with `part` says how the data is stored. The
+/// background is stored alike, though it may have other numbers of rows and chirps.
+void read_background(const ReadOptions& options, const FilePart& part, Monitor& monitor, DataFormat& format);
 
 }  // namespace hrrp

@@ -23,8 +23,9 @@ struct ReadOptions {
   double db_per_count = 1;
   std::optional<Domain> domain;
   std::optional<Gate> gate;
-  std::string background;  ///< A file or folder, or frame.
-  std::string antennas;    ///< Such as "0,1".
+  std::string background;                   ///< A file or folder, or frame.
+  std::optional<Source> background_arrays;  ///< Read in place of that file.
+  std::string antennas;                     ///< Such as "0,1".
   std::optional<double> spacing;
   std::optional<double> cell_m;
   std::optional<double> range_m;

@@ -47,8 +47,11 @@ Encoding DatasetReader::wanted_encoding() {
   const FilePart& part = layout_.parts[0];
   const StoredRows rows = within(open_.path(0).string(),
                                  [&] { return StoredRows(open_[0], part, layout_.margins, options_, options_.model); });
-  read_background(options_, part, rows, monitor_, encoding);
-  return encoding;
+  encoding.chirps = rows.chirps();
+  encoding.domain = rows.domain();
+  DataFormat format{.encoding = encoding, .stored = rows.geometry(), .axes = part.axes};
+  read_background(options_, part, monitor_, format);
+  return format.encoding;
 }
 
 void DatasetReader::for_each_piece(std::string_view task, const std::function<void(Dataset&)>& consume) {

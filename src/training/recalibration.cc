@@ -50,6 +50,10 @@ Calibration calibration_of(std::span<const RowPrediction> predictions, const Dat
 TrainedModel recalibrate(TrainedModel model, Dataset data, std::optional<double> reject_rate, Monitor& monitor) {
   require(model.can_reject(), "the recipe {} rejects nothing, so it has no threshold to reset", model.options.recipe);
   keep_known_rows(model.classes, data, monitor);
+  if (const Encoding& given = data.format.encoding; !given.background.empty()) {
+    model.format.encoding.background = given.background;
+    model.format.encoding.diff_background = given.diff_background;
+  }
   const std::vector<RowPrediction> predictions = Predictor(model, {}).predict(data, monitor);
   const size_t copies = count_copies(model, data, predictions);
   require(10 * copies <= data.rows(),

@@ -63,6 +63,8 @@ def test_another_background_takes_the_place_of_the_model_s(program, model):
     np.save("empty.npy", room(2))
     moved = scores(program, model, "site2.npz", "--background", "empty.npy")
     assert_allclose(moved, scores(program, model, "site1.npz"), atol=0.02)
+    program.run("calibrate", model, "site2.npz", "--background", "empty.npy", "-o", "moved.hrrp")
+    assert scores(program, "moved.hrrp", "site2.npz") == moved
     np.save("wrong.npy", np.tile(room(2), (3, 8, 2, 1)))
     assert "wrong.npy" in program.error("predict", model, "site2.npz", "--background", "wrong.npy")
 

@@ -172,6 +172,9 @@ def test_inspect_says_what_looks_wrong(program, rows):
     assert "clipped" in problems(np.round(np.minimum(smooth, 280)))
     for raw in (2048 + 2000 * samples, np.exp(1j * np.outer(np.linspace(0.5, 1, 50), np.arange(200)))):
         assert "--domain beat" in problems(raw)
+    leakage = 5 * np.exp(2j * np.pi * np.arange(200) / 200)
+    assert "--domain beat" in problems(raw + leakage)
+    assert "--domain beat" not in problems(smooth * (0.6 + 0.8j) + 300)
     assert "1 row repeated" in problems(np.r_[X, X[:1]])
     assert "1 row empty" in problems(np.r_[X, 0 * X[:1]])
     long = np.random.default_rng(0).rayleigh(0.1, (20, 10_001))
