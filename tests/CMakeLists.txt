@@ -22,7 +22,7 @@ gtest_discover_tests(hrrp_tests DISCOVERY_MODE PRE_TEST)
 gtest_discover_tests(hrrp_api_tests DISCOVERY_MODE PRE_TEST)
 
 if(HRRP_FUZZ)
-  foreach(parser npy csv touchstone model)
+  foreach(parser npy csv touchstone mat model)
     add_executable(fuzz_${parser} fuzz/${parser}.cc)
     target_link_libraries(fuzz_${parser} PRIVATE hrrp_toolkit)
     target_link_options(fuzz_${parser} PRIVATE -fsanitize=fuzzer)

@@ -78,7 +78,7 @@ double kurtosis_of(std::span<const Complex> values) {
 // A smooth envelope has a spectrum that falls from its lowest frequencies. A tone is a peak that stands clear of those,
 // though a transmitter's leakage may be louder still.
 bool has_tone(std::span<const Complex> spectrum) {
-  constexpr float kToneOverMedian = 30;  // The highest of a thousand bins of noise is 10 times their median.
+  constexpr float kToneOverMedian = 15;  // In noise, the highest of a thousand such bins is about 6 times their median.
   constexpr size_t kLowestTone = 3;
   constexpr size_t kLeakageShare = 16;
   std::vector<float> powers(spectrum.size() / 2);

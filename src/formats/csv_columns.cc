@@ -157,7 +157,13 @@ class Survey {
       int merit = names.empty() ? 0 : 1;
       if (names.size() < kMinCells)
         merit += (std::ranges::any_of(names, names_an_axis) ? 1 : 0) + (column_pairs(names).empty() ? 0 : 2);
-      if (merit > std::exchange(best, std::max(best, merit))) names_ = std::move(names);
+      if (merit > std::exchange(best, std::max(best, merit))) {
+        names_ = std::move(names);
+      } else if (best > 1 && std::ranges::any_of(names, [](const std::string& name) {
+                   return hertz_in(name) > 0 && is_frequency_name(name);
+                 })) {
+        for (size_t i = 0; i < names.size(); ++i) names_[i] += ' ' + names[i];  // A line of units.
+      }
     }
     within("the header", [&] { std::ranges::for_each(names_, require_utf8); });
   }

@@ -11,7 +11,9 @@ namespace {
 bool is_library_attribute(hid_t file, const std::string& name) {
   if (name.starts_with('_') || name == "NX_class") return true;
   const bool of_pytables = name == "CLASS" || name == "TITLE" || name == "VERSION" || name == "FILTERS";
-  return name.starts_with("PYTABLES_") || (of_pytables && H5Aexists(file, "PYTABLES_FORMAT_VERSION") > 0);
+  const bool is_marked = H5Aexists(file, "PYTABLES_FORMAT_VERSION") > 0 ||
+                         (H5Aexists(file, "CLASS") > 0 && H5Aexists(file, "VERSION") > 0);
+  return name.starts_with("PYTABLES_") || (of_pytables && is_marked);
 }
 
 std::optional<double> number_attribute(hid_t object, const char* name) {

@@ -45,7 +45,7 @@ class PointTable final : public MemoryArchive {
     for (size_t column = 0; column < names_.size(); ++column) {
       if (!taken.contains(column) && !names_[column].empty()) add_other(column);
     }
-    if (axis_ && is_frequency_name(names_[*axis_]))
+    if (axis_ && !is_position_name(names_[*axis_]))
       add_as({.name = "frequency", .unit = names_[*axis_]},
              {{points_}, Buffer<double>(axis_values_.begin(), axis_values_.end())});
   }
@@ -85,19 +85,32 @@ class PointTable final : public MemoryArchive {
     return values;
   }
 
-  // A frequency that varies is the axis, or else a position that starts again. With neither, all is one profile.
+  bool varies(size_t column) const {
+    return std::ranges::count(texts_[column], texts_[column][0]) < std::ssize(texts_[column]);
+  }
+
+  // A first column of numbers that is no part of a value, whatever its name.
+  bool could_be_axis() const {
+    const bool is_paired =
+        std::ranges::any_of(pairs_, [](const ColumnPair& pair) { return pair.first == 0 || pair.second == 0; });
+    return !pairs_.empty() && !is_paired && !names_[0].empty() && holds_numbers(0) && points_ > 1 &&
+           texts_[0][0] != texts_[0][1];
+  }
+
+  // The axis is a frequency that varies, or else a position that does not simply rise. With none, all is one profile.
   void find_axis() {
     order_ = all_rows(line_numbers_.size());
     points_ = order_.size();
     require(points_ > 0, "it holds no rows of numbers");
-    for (const auto is_named : {is_frequency_name, is_position_name}) {
-      for (size_t column = 0; column < names_.size(); ++column) {
-        if (!is_named(names_[column]) || !holds_numbers(column)) continue;
-        const std::vector<double> values = reals_of(column, order_);
-        const bool varies = std::ranges::count(values, values[0]) < std::ssize(values);
-        if (is_named == is_frequency_name ? varies : starts_again(values)) return sort_along(column, values);
-      }
+    for (size_t column = 0; column < names_.size(); ++column) {
+      if (is_frequency_name(names_[column]) && varies(column)) return sort_along(column, reals_of(column, order_));
     }
+    for (size_t column = 0; column < names_.size(); ++column) {
+      if (!is_position_name(names_[column]) || !holds_numbers(column)) continue;
+      const std::vector<double> values = reals_of(column, order_);
+      if (!std::ranges::is_sorted(values)) return sort_along(column, values);
+    }
+    if (!is_position_name(names_[0]) && could_be_axis()) sort_along(0, reals_of(0, order_));
   }
 
   void sort_along(size_t column, const std::vector<double>& values) {
@@ -174,13 +187,15 @@ class PointTable final : public MemoryArchive {
       is_constant = is_constant && texts[order_[i]] == texts[order_[i - i % points_]];
     }
     if (is_constant) {
-      const bool are_words = std::ranges::none_of(
-          of_sweeps, [](const std::string& text) { return text.empty() || text.find_first_of("+-0123456789") == 0; });
+      const bool are_words = std::ranges::all_of(of_sweeps, [](const std::string& text) {
+        return 2 * std::ranges::count_if(text, [](char letter) { return letter >= '0' && letter <= '9'; }) <
+               std::ssize(text);
+      });
       add_as({.name = names_[column], .is_table_column = true, .is_categorical = are_words},
              {{of_sweeps.size()}, of_sweeps});
-    } else if (holds_numbers(column)) {
-      if (pairs_.empty() && !is_position_name(names_[column])) add_numbers(column);
-    } else {
+    } else if (holds_numbers(column) && pairs_.empty()) {
+      if (!is_position_name(names_[column])) add_numbers(column);
+    } else if (!holds_numbers(column) || (!axis_ && !is_position_name(names_[column]))) {
       // A few names would be those of several profiles. Many are notes or times.
       require(
           std::set(texts.begin(), texts.end()).size() * kMinCells > texts.size(),

@@ -1,5 +1,7 @@
 #include "kernels/spectrum.h"
 
+#include <algorithm>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/spectrum.cc"
 #include <hwy/foreach_target.h>
@@ -9,28 +11,53 @@
 HWY_BEFORE_NAMESPACE();
 namespace hrrp::kernels::HWY_NAMESPACE {
 
-void load_row(std::span<const float> x, const std::complex<float>* offset, const float* window, bool centred,
-              const SplitMatrix& matrix, size_t row) {
+// A frame is seldom in the cache, and its runs lie too far apart for the processor to foresee the next.
+HWY_INLINE const float* run_ahead(const Runs& runs, size_t run) {
+  constexpr size_t kAhead = 4;
+  return runs.data + std::min(run + kAhead, runs.count - 1) * runs.stride;
+}
+
+void load_rows(const Runs& runs, const float* imaginary, const float* offset, const SplitMatrix& matrix) {
   const size_t count = matrix.columns;
-  float* real = matrix.real(row);
-  float* imaginary = matrix.imaginary(row);
-  for_each_block(0, count, [&](auto d, size_t i) HWY_ATTR {
-    auto re = hn::LoadU(d, &x[i]);
-    auto im = hn::Zero(d);
-    auto offset_re = im;
-    auto offset_im = im;
-    if (x.size() > count) hn::LoadInterleaved2(d, &x[2 * i], re, im);
-    hn::LoadInterleaved2(d, reinterpret_cast<const float*>(offset + i), offset_re, offset_im);
-    hn::StoreU(hn::Sub(re, offset_re), d, real + i);
-    hn::StoreU(hn::Sub(im, offset_im), d, imaginary + i);
-  });
-  for (float* part : {real, imaginary}) {
-    const auto add = [&](auto d, size_t i, auto so_far) HWY_ATTR { return hn::Add(so_far, hn::LoadU(d, part + i)); };
-    const float mean = centred ? reduce(count, add) / static_cast<float>(count) : 0;
+  const bool interleaved = runs.length > count;
+  for (size_t row = 0; row < runs.count; ++row) {
+    const float* x = runs.data + row * runs.stride;
+    const float* y = imaginary == nullptr ? nullptr : imaginary + row * runs.stride;
+    const float* ahead = run_ahead(runs, row);
+    float* target = matrix.real(row);
     for_each_block(0, count, [&](auto d, size_t i) HWY_ATTR {
-      hn::StoreU(hn::Mul(hn::Sub(hn::LoadU(d, part + i), hn::Set(d, mean)), hn::LoadU(d, window + i)), d, part + i);
+      auto re = hn::Zero(d);
+      auto im = hn::Zero(d);
+      if (interleaved) {
+        __builtin_prefetch(ahead + 2 * i);
+        __builtin_prefetch(ahead + 2 * i + hn::Lanes(d));
+        hn::LoadInterleaved2(d, x + 2 * i, re, im);
+      } else {
+        __builtin_prefetch(ahead + i);
+        re = hn::LoadU(d, x + i);
+      }
+      if (y != nullptr) {
+        __builtin_prefetch(y + (ahead - x) + i);
+        im = hn::LoadU(d, y + i);
+      }
+      hn::StoreU(hn::Sub(re, hn::LoadU(d, offset + i)), d, target + i);
+      hn::StoreU(hn::Sub(im, hn::LoadU(d, offset + count + i)), d, target + count + i);
     });
   }
+}
+
+// The mean is taken about the first value, so that a large level costs no digits and a constant becomes exactly zero.
+template <class Tag>
+HWY_INLINE void taper_strip(Tag d, float* top, size_t stride, const Taper taper) {
+  const size_t rows = taper.window.size();
+  auto level = hn::Zero(d);
+  if (taper.centred) {
+    const auto first = hn::LoadU(d, top);
+    for (size_t row = 1; row < rows; ++row) level = hn::Add(level, hn::Sub(hn::LoadU(d, top + row * stride), first));
+    level = hn::MulAdd(level, hn::Set(d, 1 / static_cast<float>(rows)), first);
+  }
+  for (size_t row = 0; row < rows; ++row, top += stride)
+    hn::StoreU(hn::Mul(hn::Sub(hn::LoadU(d, top), level), hn::Set(d, taper.window[row])), d, top);
 }
 
 // Decimation in frequency, two stages to a pass. One vector of columns at a time stays in the first cache.
@@ -85,9 +112,12 @@ HWY_INLINE void transform_strip(Tag d, float* top, const SplitMatrix matrix, con
   }
 }
 
-void transform_columns(const SplitMatrix& matrix, const std::complex<float>* twiddles) {
-  for_each_block(0, matrix.columns,
-                 [&](auto d, size_t i) HWY_ATTR { transform_strip(d, matrix.data + i, matrix, twiddles); });
+void transform_columns(const SplitMatrix& matrix, const std::complex<float>* twiddles, const Taper& taper) {
+  for_each_block(0, matrix.columns, [&](auto d, size_t i) HWY_ATTR {
+    taper_strip(d, matrix.real(0) + i, matrix.stride, taper);
+    taper_strip(d, matrix.imaginary(0) + i, matrix.stride, taper);
+    transform_strip(d, matrix.data + i, matrix, twiddles);
+  });
 }
 
 void transpose_part(const float* from, size_t rows, size_t columns, size_t from_stride, float* to, size_t to_stride) {
@@ -127,8 +157,9 @@ void transpose(const SplitMatrix& source, const SplitMatrix& target) {
   transpose_part(source.imaginary(0), source.rows, source.columns, source.stride, target.imaginary(0), target.stride);
 }
 
-void add_powers(const SplitMatrix& matrix, float* powers) {
-  for (size_t row = 0; row < matrix.rows; ++row, powers += matrix.columns) {
+void add_powers(const SplitMatrix& given, std::span<const size_t> rows, float* powers) {
+  const SplitMatrix matrix = given;
+  for (const size_t row : rows) {
     const float* real = matrix.real(row);
     const float* imaginary = matrix.imaginary(row);
     for_each_block(0, matrix.columns, [&](auto d, size_t i) HWY_ATTR {
@@ -136,6 +167,65 @@ void add_powers(const SplitMatrix& matrix, float* powers) {
       const auto im = hn::LoadU(d, imaginary + i);
       hn::StoreU(hn::MulAdd(re, re, hn::MulAdd(im, im, hn::LoadU(d, powers + i))), d, powers + i);
     });
+    powers += matrix.columns;
+  }
+}
+
+size_t place_of_largest(std::span<const float> x) {
+  const Widest d;
+  const size_t whole = x.size() / kLanes * kLanes;
+  auto tops = hn::Set(d, x[0]);
+  for (size_t i = 0; i < whole; i += kLanes) tops = hn::Max(tops, hn::LoadU(d, &x[i]));
+  tops = hn::MaxOfLanes(d, tops);
+  size_t first = 0;
+  while (first + kLanes < whole && hn::AllFalse(d, hn::Eq(hn::LoadU(d, &x[first]), tops))) first += kLanes;
+  size_t best = first;
+  for (size_t i = first; i < std::min(first + kLanes, whole); ++i) best = x[i] > x[best] ? i : best;
+  for (size_t i = whole; i < x.size(); ++i) best = x[i] > x[best] ? i : best;
+  return best;
+}
+
+void weigh_runs(const Runs& given, const std::complex<float>* weights, float* p, float* q) {
+  const Runs runs = given;
+  std::fill_n(p, runs.length, 0.0F);
+  std::fill_n(q, runs.length, 0.0F);
+  // Two runs share each load and store of the sums.
+  for (size_t run = 0; run < runs.count; run += 2) {
+    const bool is_pair = run + 1 < runs.count;
+    const float* x = runs.data + run * runs.stride;
+    const float* y = is_pair ? x + runs.stride : x;
+    const float* x_ahead = run_ahead(runs, run);
+    const float* y_ahead = run_ahead(runs, run + 1);
+    const std::complex<float> a = weights[run];
+    const std::complex<float> b = is_pair ? weights[run + 1] : 0;
+    for_each_block(0, runs.length, [&](auto d, size_t i) HWY_ATTR {
+      __builtin_prefetch(x_ahead + i);
+      __builtin_prefetch(y_ahead + i);
+      const auto u = hn::LoadU(d, x + i);
+      const auto v = hn::LoadU(d, y + i);
+      hn::StoreU(hn::MulAdd(v, hn::Set(d, b.real()), hn::MulAdd(u, hn::Set(d, a.real()), hn::LoadU(d, p + i))), d,
+                 p + i);
+      hn::StoreU(hn::MulAdd(v, hn::Set(d, b.imag()), hn::MulAdd(u, hn::Set(d, a.imag()), hn::LoadU(d, q + i))), d,
+                 q + i);
+    });
+  }
+}
+
+void add_projections(const Runs& runs, const float* p, const float* q, std::complex<float>* results) {
+  const Widest d;
+  for (size_t run = 0; run < runs.count; ++run) {
+    const float* x = runs.data + run * runs.stride;
+    auto on_p = hn::Zero(d);
+    auto on_q = hn::Zero(d);
+    size_t i = 0;
+    for (; i + kLanes <= runs.length; i += kLanes) {
+      const auto own = hn::LoadU(d, x + i);
+      on_p = hn::MulAdd(own, hn::LoadU(d, p + i), on_p);
+      on_q = hn::MulAdd(own, hn::LoadU(d, q + i), on_q);
+    }
+    std::complex<float> sum(total(d, on_p), total(d, on_q));
+    for (; i < runs.length; ++i) sum += std::complex(x[i] * p[i], x[i] * q[i]);
+    results[run] += sum;
   }
 }
 
@@ -145,24 +235,39 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace hrrp::kernels {
 
-HWY_EXPORT(load_row);
+HWY_EXPORT(load_rows);
 HWY_EXPORT(transform_columns);
 HWY_EXPORT(transpose);
 HWY_EXPORT(add_powers);
+HWY_EXPORT(place_of_largest);
+HWY_EXPORT(weigh_runs);
+HWY_EXPORT(add_projections);
 
-void load_row(std::span<const float> x, const std::complex<float>* offset, const float* window, bool centred,
-              const SplitMatrix& matrix, size_t row) {
-  HWY_DYNAMIC_DISPATCH(load_row)(x, offset, window, centred, matrix, row);
+void load_rows(const Runs& runs, const float* imaginary, const float* offset, const SplitMatrix& matrix) {
+  HWY_DYNAMIC_DISPATCH(load_rows)(runs, imaginary, offset, matrix);
 }
 
-void transform_columns(const SplitMatrix& matrix, const std::complex<float>* twiddles) {
-  HWY_DYNAMIC_DISPATCH(transform_columns)(matrix, twiddles);
+void transform_columns(const SplitMatrix& matrix, const std::complex<float>* twiddles, const Taper& taper) {
+  HWY_DYNAMIC_DISPATCH(transform_columns)(matrix, twiddles, taper);
 }
 
 void transpose(const SplitMatrix& source, const SplitMatrix& target) {
   HWY_DYNAMIC_DISPATCH(transpose)(source, target);
 }
-void add_powers(const SplitMatrix& matrix, float* powers) { HWY_DYNAMIC_DISPATCH(add_powers)(matrix, powers); }
+
+void add_powers(const SplitMatrix& matrix, std::span<const size_t> rows, float* powers) {
+  HWY_DYNAMIC_DISPATCH(add_powers)(matrix, rows, powers);
+}
+
+size_t place_of_largest(std::span<const float> x) { return HWY_DYNAMIC_DISPATCH(place_of_largest)(x); }
+
+void weigh_runs(const Runs& runs, const std::complex<float>* weights, float* p, float* q) {
+  HWY_DYNAMIC_DISPATCH(weigh_runs)(runs, weights, p, q);
+}
+
+void add_projections(const Runs& runs, const float* p, const float* q, std::complex<float>* results) {
+  HWY_DYNAMIC_DISPATCH(add_projections)(runs, p, q, results);
+}
 
 }  // namespace hrrp::kernels
 #endif

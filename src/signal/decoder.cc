@@ -53,15 +53,11 @@ Decoder::Decoder(const Encoding& encoding, Geometry stored, bool complex, double
     power_.emplace(encoding_);
     return;
   }
-  window_.assign(stored.cells, 1);
-  if (encoding.domain != Domain::range) {
-    fourier_.emplace(stored.cells,
-                     encoding.domain == Domain::beat ? Fourier::Direction::forward : Fourier::Direction::inverse);
-    kernels::scale(hamming_window(stored.cells), 1 / std::sqrt(static_cast<float>(stored.cells)), window_);
-  }
+  if (encoding.domain != Domain::range) transform_.emplace(encoding.domain, stored.cells);
   const std::optional<Antennas>& antennas = encoding.antennas;
   coherent_.emplace(encoding_, antennas ? std::vector{antennas->a, antennas->b} : all_rows(channels_), channels_,
-                    window_, resamples() ? Gate{0, own_cells_} : gate_);
+                    transform_ ? transform_->window() : std::vector<float>(stored.cells, 1),
+                    resamples() ? Gate{0, own_cells_} : gate_);
 }
 
 void Decoder::check_sizes() const {
@@ -118,19 +114,8 @@ void Decoder::check_encoding() const {
 }
 
 bool Decoder::is_identity() const {
-  return encoding_.scale == Scale::linear && !fourier_ && !resamples() && geometry() == stored_ &&
+  return encoding_.scale == Scale::linear && !transform_ && !resamples() && geometry() == stored_ &&
          encoding_.background.empty();
-}
-
-void Decoder::compress(std::span<Complex> run, Scratch& scratch) const {
-  if (!fourier_) return;
-  std::complex<double> level = 0;
-  if (encoding_.domain == Domain::beat) {
-    for (const Complex value : run) level += value;
-    level /= static_cast<double>(run.size());
-  }
-  for (size_t i = 0; i < run.size(); ++i) run[i] = (run[i] - Complex(level)) * window_[i];
-  fourier_->transform(run, scratch.fourier);
 }
 
 // Cells beyond the end of the recording get its median, which stands for the noise floor.
@@ -175,11 +160,11 @@ void Decoder::decode_with_phase(const Frame& frame, std::span<float> amplitudes,
     scratch.runs[i] = a + b;
     scratch.runs[stored_.cells + i] = {b.imag() - a.imag(), a.real() - b.real()};
   }
+  if (transform_) transform_->apply(scratch.runs, scratch.transform);
   const size_t kept = geometry().cells;
   scratch.amplitudes.resize(own_cells_);
   for (size_t channel = 0; channel < geometry().channels; ++channel) {
     const std::span<Complex> run = std::span(scratch.runs).subspan(channel * stored_.cells, stored_.cells);
-    compress(run, scratch);
     if (!cells.empty()) std::copy_n(&run[gate_.begin], kept, &cells[channel * kept]);
     for (size_t i = 0; i < own_cells_; ++i)
       scratch.amplitudes[i] =
@@ -210,10 +195,11 @@ bool Decoder::decode(std::span<const float> values, std::span<float> amplitudes,
 }
 
 void Decoder::decode_diff(std::span<const Complex> values, std::span<Complex> cells, Scratch& scratch) const {
-  if (!encoding_.antennas && coherent_)
+  if (!encoding_.antennas && coherent_) {
     coherent_->integrate_diff({values, encoding_.chirps, stored_.cells}, scratch.runs, scratch.coherent);
+    if (transform_) transform_->apply(scratch.runs, scratch.transform);
+  }
   const std::span<Complex> run = std::span(scratch.runs).last(stored_.cells);
-  compress(run, scratch);
   std::copy_n(&run[gate_.begin], cells.size(), cells.begin());
 }
 

@@ -8,9 +8,9 @@
 
 #include "hrrp/encoding.h"
 #include "signal/encoding_text.h"
-#include "signal/fourier.h"
 #include "signal/geometry.h"
 #include "signal/integration.h"
+#include "signal/range_transform.h"
 
 namespace hrrp {
 
@@ -34,7 +34,7 @@ class Decoder {
     CoherentIntegrator::Scratch coherent;
     PowerIntegrator::Scratch power;
     std::vector<Complex> runs;
-    std::vector<Complex> fourier;
+    RangeTransform::Scratch transform;
     std::vector<float> amplitudes;
     std::vector<float> sorted;
   };
@@ -71,7 +71,6 @@ class Decoder {
   void check_encoding() const;
   void decode_with_phase(const Frame& frame, std::span<float> amplitudes, Scratch& scratch,
                          std::span<Complex> cells) const;
-  void compress(std::span<Complex> run, Scratch& scratch) const;
   void finish(std::span<float> amplitudes, Scratch& scratch) const;
   void resample(std::span<float> amplitudes, Scratch& scratch) const;
 
@@ -85,8 +84,7 @@ class Decoder {
   double step_ = 1;  // Own cells for each cell of the grid.
   std::optional<CoherentIntegrator> coherent_;
   std::optional<PowerIntegrator> power_;
-  std::optional<Fourier> fourier_;
-  std::vector<float> window_;
+  std::optional<RangeTransform> transform_;
 };
 
 }  // namespace hrrp

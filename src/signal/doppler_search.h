@@ -15,6 +15,7 @@ namespace hrrp {
 class DopplerSearch {
  public:
   struct Scratch {
+    Buffer<float> offset;
     Buffer<float> by_doppler;
     Buffer<float> by_range;
     Buffer<float> powers;
@@ -35,8 +36,10 @@ class DopplerSearch {
     std::size_t range_bin;
   };
 
-  void add_map(const Frame& frame, std::size_t channel, const Complex* background, Scratch& scratch) const;
-  Peak peak_of(std::span<const float> powers) const;
+  kernels::SplitMatrix map_of(const Frame& frame, std::span<const std::size_t> channels,
+                              std::span<const Complex> background, Scratch& scratch) const;
+  Peak peak_of(const Frame& frame, std::span<const std::size_t> channels, std::span<const Complex> background,
+               Scratch& scratch) const;
   void set_steering(std::size_t range_bin, bool complex, Scratch& scratch) const;
   double refine(double doppler, std::span<const Complex> series) const;
 
@@ -45,8 +48,10 @@ class DopplerSearch {
   std::vector<float> window_;
   Gate gate_;
   std::vector<Complex> doppler_twiddles_;
-  std::vector<Complex> range_twiddles_;  // None for values along range.
-  std::vector<std::size_t> gated_rows_;  // Where the gate's cells lie after the transform.
+  std::vector<Complex> range_twiddles_;     // None for values along range.
+  std::vector<std::size_t> rows_;           // Of the map, that are searched.
+  std::vector<std::size_t> mirrored_rows_;  // Of their negative frequencies.
+  std::vector<Complex> centres_;            // What a sample gives to each range bin through the mean.
 };
 
 }  // namespace hrrp

@@ -75,14 +75,9 @@ void CoherentIntegrator::weigh(const Frame& frame, size_t channel, std::span<Com
   }
   const size_t floats = frame.run(0, channel).size();
   scratch.sums.resize(2 * floats);
-  std::ranges::fill(scratch.sums, 0.0F);
   const std::span<float> p = std::span(scratch.sums).first(floats);
   const std::span<float> q = std::span(scratch.sums).last(floats);
-  for (size_t chirp = 0; chirp < chirps_; ++chirp) {
-    const Complex weight = scratch.weights[chirp];
-    kernels::add_scaled(frame.run(chirp, channel), weight.real(), p);
-    if (weight.imag() != 0) kernels::add_scaled(frame.run(chirp, channel), weight.imag(), q);
-  }
+  kernels::weigh_runs(frame.runs(channel), scratch.weights.data(), p.data(), q.data());
   for (size_t i = 0; i < samples_; ++i)
     run[i] = frame.is_complex() ? Complex(p[2 * i] - q[2 * i + 1], p[2 * i + 1] + q[2 * i]) : Complex(p[i], q[i]);
 }
@@ -105,7 +100,8 @@ void CoherentIntegrator::sum_chirps(const Frame& frame, std::span<const Complex>
   for (size_t i = 0; i < channels_.size(); ++i) {
     const std::span<Complex> run = std::span(runs).subspan(i * samples_, samples_);
     weigh(frame, channels_[i], run, scratch);
-    for (size_t k = 0; k < samples_; ++k) run[k] -= static_cast<float>(gain) * background[channels_[i] * samples_ + k];
+    const std::span<float> parts(reinterpret_cast<float*>(run.data()), 2 * samples_);
+    kernels::add_scaled(Frame(background, 1, samples_).run(0, channels_[i]), -static_cast<float>(gain), parts);
   }
 }
 

@@ -39,6 +39,7 @@ TABLES = {
     "unnamed decibels": table("Frequency,Amplitude,Phase", HERTZ, DB, np.unwrap(DEGREES, period=360)),
     "unnamed radians": table("Frequency,Magnitude,Phase", HERTZ, abs(S), np.angle(S)),
     "instrument": table("!Date 3 4 2025\nBEGIN CH1\nFreq(Hz),S11(DB),S11(DEG)", HERTZ, DB, DEGREES) + "END\n",
+    "a line of units": table("Frequency,Magnitude,Phase\nMHz,dB,deg", HERTZ / 1e6, DB, DEGREES),
     "falling": table("frequency,re,im", HERTZ[::-1], S.real[::-1], S.imag[::-1]),
     "complex text": pd.DataFrame({"frequency": HERTZ, "S21": S}).to_csv(),
 }
@@ -73,6 +74,8 @@ def test_range_profiles_in_long_form(program, rows):
 REFUSED = {
     "evenly spaced": table("f,re,im", np.geomspace(1e9, 8e9, 64), S.real, S.imag),
     "the same points": table("f,re,im", np.r_[HERTZ, HERTZ[:40]], np.ones(104), np.ones(104)),
+    "a number was expected": pd.DataFrame({"f": [f"{f:,.0f}" for f in HERTZ], "re": S.real, "im": S.imag}).to_csv(),
+    "frame changes within one profile": table("frame,i,q", np.arange(64) // 32, S.real, S.imag),
     "--profiles": table("f,S11 re,S11 im,S21 re,S21 im", HERTZ, S.real, S.imag, S.real, S.imag),
     "degrees or in radians": table("f,mag,phase", HERTZ, abs(S), np.unwrap(np.angle(S))),
     "Name the columns": table("", HERTZ, S.real, S.imag),
@@ -84,6 +87,11 @@ REFUSED = {
 def test_a_table_that_is_no_one_sweep_is_refused(program, message):
     Path("in.csv").write_text(REFUSED[message])
     assert message in program.error("convert", "in.csv", "--domain", "frequency", "-o", "out.npz")
+
+
+def test_an_axis_of_any_name_is_checked(program):
+    Path("in.csv").write_text(table("x,re,im", HERTZ[::-1], S.real[::-1], S.imag[::-1]))
+    assert_allclose(program.read("in.csv", "--domain", "frequency")["X"], [profile(S)], atol=1e-5)
 
 
 def test_the_frequencies_beside_an_array_are_checked_too(program):

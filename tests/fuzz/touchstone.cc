@@ -4,5 +4,5 @@
 
 void parse(std::span<const std::byte> bytes) {
   read_everything(
-      *hrrp::open_touchstone({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, 1 + bytes.size() % 2));
+      *hrrp::open_touchstone({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, bytes.size() % 4));
 }

@@ -2,6 +2,7 @@
 
 #include "data/decoding.h"
 #include "kernels/spectrum.h"
+#include "kernels/targets.h"
 #include "support/support.h"
 
 namespace hrrp {
@@ -98,6 +99,25 @@ TEST(Chirps, FollowTheStrongestMoverInTheGate) {
   std::vector<float> real;
   for (const Complex value : frame) real.push_back(2048 + value.real());
   EXPECT_EQ(argmax(decoded({.domain = Domain::beat, .chirps = 16, .removes_static = true}, real, 64)) % 32, 20);
+}
+
+TEST(Chirps, AreIntegratedAlikeFromRealSamplesAndOnEveryInstructionSet) {
+  for (const std::string& target : kernels::available_targets()) {
+    const kernels::TargetOverride only(target);
+    for (const size_t channels : {1U, 2U, 3U}) {
+      for (const size_t samples : {64U, 75U}) {
+        const Mover strongest{20, -0.21, 1, 0.3};
+        const std::vector<Complex> frame =
+            frame_of({strongest, {9, 0.21, 0.6, -0.5}, {28, 0.4, 0.6}}, 19, channels, samples);
+        std::vector<float> real;
+        for (const Complex value : frame) real.push_back(2 * value.real());
+        const float expected = decoded({.domain = Domain::beat}, frame_of({strongest}, 1, 1, samples), samples)[20];
+        const Encoding encoding{.domain = Domain::beat, .gate = Gate{4, 30}, .chirps = 19};
+        EXPECT_NEAR(decoded(encoding, frame, samples)[26 * (channels - 1) + 16], expected, 0.01) << target;
+        EXPECT_NEAR(decoded(encoding, real, samples)[26 * (channels - 1) + 16], expected, 0.01) << target;
+      }
+    }
+  }
 }
 
 TEST(Chirps, OfAPulsedRadarAreIntegratedAlongRange) {
