@@ -10,6 +10,7 @@
 #include "formats/axis.h"
 #include "reading/label_choice.h"
 #include "reading/label_file.h"
+#include "reading/value_checks.h"
 #include "reading/variables.h"
 
 namespace hrrp {
@@ -52,8 +53,8 @@ class Planner {
     require(layout_.rows() <= kMaxRows, "there are {} rows; the limit is {}", layout_.rows(), kMaxRows);
     settle_margins();
     for_each_part([&](const FilePart& part) {
-      require_unpacked(part);
-      require_whole_values(part);
+      require_unpacked(sources_, part, options_);
+      require_whole_values(sources_, part, options_);
     });
     settle_labels();
     describe_layout();
@@ -131,9 +132,9 @@ class Planner {
       // Among other matrices, a square one follows them.
       if (!part.has_named_axes && !profiles.has_profiles_in_rows && profiles.name != "X" && is_square(profiles.shape))
         part.axes.clear();
-      if (options_.labels == "variable" || (chosen.size() > 1 && options_.labels.empty())) {
-        part.label = canonical_name(std::string_view(profiles.name).substr(profiles.name.find_last_of("./") + 1));
-      }
+      if (options_.labels == "variable" ||
+          (chosen.size() > 1 && options_.labels.empty() && usual_labels(part.variables) == nullptr))
+        part.label = class_named_by(profiles, chosen);
       layout_.parts.push_back(std::move(part));
     }
   }
@@ -302,43 +303,6 @@ class Planner {
               sources_.path(0).string());
       layout_.margins = found;
     }
-  }
-
-  Buffer<Complex> first_row_of(const FilePart& part) {
-    std::optional<Array> whole;
-    return part.arrangement().read(sources_[part.source], profiles_in_file(part), 0, 1, whole).complexes();
-  }
-
-  // Only an attribute of the profiles themselves says for certain how they are packed.
-  void require_unpacked(const FilePart& part) {
-    const Variable* factor = find_by_name(part.variables, {"scale_factor", "add_offset"});
-    if (factor == nullptr || !options_.profiles.empty()) return;
-    require(
-        std::ranges::any_of(first_row_of(part), [](Complex value) { return value.real() != std::floor(value.real()); }),
-        "{1} holds whole numbers, which {0} may unpack. Save them unpacked, or give --profiles {1} to take them as "
-        "they are",
-        factor->name, part.profiles.name);
-  }
-
-  // The unnamed columns of one sweep, or of one chirp's I and Q, would each pass for a profile.
-  void require_whole_values(const FilePart& part) {
-    constexpr size_t kMostColumns = 9;  // The frequency, and both parts of four parameters.
-    if (options_.domain.value_or(Domain::range) == Domain::range || part.has_named_axes || !part.decoded_with.empty())
-      return;
-    const bool is_narrow = part.axes == kInColumns && part.arrangement().rows() <= kMostColumns;
-    bool is_doubtful = is_narrow && part.rows() == 2 && part.profiles.kind == Kind::real;
-    if (options_.domain == Domain::frequency && part.profiles.kind == Kind::real) {
-      is_doubtful = is_narrow || part.first_row > 0 || part.profiles.has_profiles_in_rows;
-    } else if (options_.domain == Domain::frequency && is_narrow) {
-      is_doubtful = std::ranges::all_of(first_row_of(part), [](Complex value) { return value.imag() == 0; });
-    }
-    require(!is_doubtful,
-            "it is not plain which columns of {} ({}) make the complex values. Name the columns in a header, such as "
-            "{}, or "
-            "give --axes {} if each is a whole {}",
-            part.profiles.name, describe(part.profiles.shape),
-            options_.domain == Domain::beat ? "i,q" : "frequency,re,im or frequency,db,deg", part.axes,
-            options_.domain == Domain::beat ? "chirp" : "sweep");
   }
 
   void label_from_file(const LabelFile& file) {

@@ -45,6 +45,12 @@ bool is_part_name(const Variable& variable) {
   return variable.is_part || part.matches_all_of(own_name(variable));
 }
 
+bool share_a_name(std::span<const Variable> variables) {
+  return variables.size() > 1 && std::ranges::all_of(variables, [&](const Variable& variable) {
+           return own_name(variable) == own_name(variables[0]);
+         });
+}
+
 bool share_a_long_axis(std::span<const Variable> variables) {
   return std::ranges::any_of(variables.front().shape, [&](size_t size) {
     return size >= kMinCells && std::ranges::all_of(variables, [&](const Variable& other) {
@@ -149,12 +155,19 @@ std::vector<Variable> profile_variables(std::span<const Variable> variables, con
   if (!std::ranges::all_of(candidates, &Variable::is_link)) std::erase_if(candidates, std::mem_fn(&Variable::is_link));
   if (const Variable* usual = find_by_name(candidates, {"sum", "x"})) return {*usual};
   const bool are_classes = options.labels.empty() && labels == nullptr && long_axes(candidates.front()) > 1 &&
-                           std::ranges::none_of(candidates, is_part_name) && share_a_long_axis(candidates);
+                           std::ranges::none_of(candidates, is_part_name) && !share_a_name(candidates) &&
+                           share_a_long_axis(candidates);
   require(candidates.size() == 1 || are_classes || options.labels == "variable",
           "the profiles could be {}. Choose with --profiles NAME, or give --labels variable if each is a class",
           describe_variables(candidates));
   std::ranges::for_each(candidates, readable);
   return candidates;
+}
+
+std::string class_named_by(const Variable& variable, std::span<const Variable> chosen) {
+  std::string_view name = variable.name;
+  if (share_a_name(chosen)) name = name.substr(0, name.find_last_of("./"));
+  return canonical_name(name.substr(name.find_last_of("./") + 1));
 }
 
 std::string describe_variables(std::span<const Variable> variables) {

@@ -39,6 +39,9 @@ bool is_vector_of(const Variable& variable, size_t count);
 /// The variables that hold profiles: one, or one for each class. Throws where there is none, or that is ambiguous.
 std::vector<Variable> profile_variables(std::span<const Variable> variables, const ReadOptions& options);
 
+/// Its own name, or that of the struct or group that it lies in where all of `chosen` have one name, as car/echo has.
+std::string class_named_by(const Variable& variable, std::span<const Variable> chosen);
+
 /// "X (100 x 256, complex), y (100, text)".
 std::string describe_variables(std::span<const Variable> variables);
 

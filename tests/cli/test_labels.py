@@ -91,6 +91,14 @@ def test_hdf5_enumerations_links_and_attributes(program, X):
 def test_the_labels_beside_the_chosen_profiles_are_taken(program, X):
     scipy.io.savemat("in.mat", {"train": {"X": X, "y": np.ones(24)}, "test": {"X": X, "y": np.full(24, 2)}})
     assert set(program.read("in.mat", "--profiles", "test.X")["y"]) == {2}
+    assert set(program.read("in.mat", "--profiles", "train.X,test.X")["y"]) == {1, 2}
+
+
+def test_groups_are_classes_only_when_asked(program, X):
+    with h5py.File("in.h5", "w") as file:
+        file["car/echo"], file["bus/echo"] = X, X
+    assert "--labels variable" in program.error("inspect", "in.h5")
+    assert set(program.read("in.h5", "--labels", "variable")["y"]) == {"car", "bus"}
 
 
 def append_object(path, name, kind):
