@@ -126,6 +126,8 @@ class PointTable final : public MemoryArchive {
       require(lines.size() == first_lines.size(),
               "its profiles do not all have the same points: {} is {} on {}, and {} on {}", names_[column], lowest,
               counted(first_lines.size(), "line"), value, lines.size());
+    }
+    for (const auto& [value, lines] : lines_at) {
       for (size_t sweep = 0; sweep < lines.size(); ++sweep)
         order_[sweep * points_ + axis_values_.size()] = lines[sweep];
       axis_values_.push_back(value);
