@@ -98,6 +98,7 @@ void Dataset::keep(std::span<const size_t> rows) {
 std::uint64_t Dataset::hash() const {
   std::uint64_t hash = fingerprint(std::as_bytes(amplitudes.values()));
   hash = fingerprint(std::as_bytes(diff.values()), hash);
+  if (!complex_cells.empty()) hash = fingerprint(std::as_bytes(complex_cells.values()), hash);
   for (const Labels* names : {&labels, &groups}) hash = fingerprint(std::as_bytes(std::span(names->codes())), hash);
   for (const std::string& name : labels.names()) hash = fingerprint(std::as_bytes(std::span(name)), hash);
   if (!is_monopulse()) return hash;

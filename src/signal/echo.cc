@@ -34,8 +34,8 @@ bool has_noise_floor(ConstView amplitudes) {
 // The highest of m cells of noise passes (log m + t) times the mean power with a probability of about e^-t.
 bool is_only_noise(std::span<const float> amplitudes, Preprocessor::Scratch& scratch) {
   const auto cells = static_cast<float>(amplitudes.size());
-  return noise_share(amplitudes, scratch) > 0.6F && cells / kernels::sum(scratch.powers) < std::log(cells) + 5 &&
-         has_noisy_floor(scratch.powers);
+  return noise_share(amplitudes, scratch) > kLeastNoiseShareOfNoise &&
+         cells / kernels::sum(scratch.powers) < std::log(cells) + 5 && has_noisy_floor(scratch.powers);
 }
 
 bool is_constant(std::span<const float> amplitudes) {

@@ -7,6 +7,10 @@
 
 namespace hrrp {
 
+/// The noise's share of the energy is above the first in a row of noise alone, and below the second for a clear echo.
+inline constexpr float kLeastNoiseShareOfNoise = 0.6F;
+inline constexpr float kMostNoiseShareOfEcho = 0.4F;
+
 /// Whether the rows are linear amplitudes over a floor of receiver noise, so that more noise and speckle are things
 /// that could have happened to them. Compressed, averaged and oversampled profiles are not.
 bool has_noise_floor(ConstView amplitudes);

@@ -20,7 +20,8 @@ constexpr double kTurn = 2 * std::numbers::pi;
 // With a peak of 1, no power of the profile overflows.
 void scale_to_peak(std::span<const float> amplitudes, Preprocessor::Scratch& scratch) {
   scratch.scaled.resize(amplitudes.size());
-  kernels::scale(amplitudes, 1 / kernels::finite_maximum(amplitudes), scratch.scaled);
+  scratch.peak = kernels::finite_maximum(amplitudes);
+  kernels::scale(amplitudes, 1 / scratch.peak, scratch.scaled);
 }
 
 // Fills the scratch with the scaled profile and its squares. Returns the noise power on that scale.
@@ -100,7 +101,7 @@ void Preprocessor::smooth(std::span<float> channel, Buffer<float>& copy) const {
 }
 
 void Preprocessor::transform(float noise_power, std::span<float> result, Scratch& scratch) const {
-  const size_t moved = shift(scratch, noise_power);
+  const size_t moved = scratch.shift = shift(scratch, noise_power);
   kernels::compress(scratch.scaled, steps_.removes_floor ? std::sqrt(2 * noise_power) : 0, steps_.log2_exponent);
   const auto [cells, channels] = geometry_;
   for (size_t c = 0; c < channels; ++c) {
@@ -109,6 +110,7 @@ void Preprocessor::transform(float noise_power, std::span<float> result, Scratch
     for (size_t cell = 0; cell < cells - moved; ++cell) result[(cell + moved) * channels + c] = channel[cell];
     for (size_t cell = 0; cell < moved; ++cell) result[cell * channels + c] = channel[cells - moved + cell];
   }
+  scratch.length = std::sqrt(kernels::dot(result, result));
   kernels::normalize(result);
 }
 
@@ -118,13 +120,22 @@ float Preprocessor::apply(std::span<const float> amplitudes, std::span<float> re
   return share_of(noise_power, scratch.powers);
 }
 
+float Preprocessor::noise_if_needed(std::span<const float> amplitudes, Scratch& scratch) const {
+  if (steps_.removes_floor || steps_.alignment == Alignment::echo) return measure(amplitudes, scratch);
+  scale_to_peak(amplitudes, scratch);
+  return 0;
+}
+
+std::span<const float> Preprocessor::apply(std::span<const float> amplitudes, Scratch& scratch) const {
+  scratch.result.resize(amplitudes.size());
+  transform(noise_if_needed(amplitudes, scratch), scratch.result, scratch);
+  return scratch.result;
+}
+
 void Preprocessor::apply(ConstView amplitudes, View results) const {
-  const bool needs_noise = steps_.removes_floor || steps_.alignment == Alignment::echo;
   Scratch scratch;
-  for (size_t row = 0; row < amplitudes.rows(); ++row) {
-    if (!needs_noise) scale_to_peak(amplitudes[row], scratch);
-    transform(needs_noise ? measure(amplitudes[row], scratch) : 0, results[row], scratch);
-  }
+  for (size_t row = 0; row < amplitudes.rows(); ++row)
+    transform(noise_if_needed(amplitudes[row], scratch), results[row], scratch);
 }
 
 Matrix Preprocessor::apply(ConstView amplitudes) const {

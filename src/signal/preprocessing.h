@@ -36,6 +36,12 @@ class Preprocessor {
     Buffer<float> scaled;
     Buffer<float> powers;
     Buffer<float> mixed;
+    Buffer<float> result;
+    // Of the latest profile: its peak, the cells that it was moved right by, and its length over its peak before it was
+    // brought to unit length.
+    float peak = 0;
+    size_t shift = 0;
+    float length = 0;
   };
 
   Preprocessor(Geometry geometry, const Preprocessing& steps);
@@ -46,13 +52,16 @@ class Preprocessor {
   /// Takes a valid profile, and writes it as cells x channels, the network's layout. All channels are scaled and
   /// shifted together. Returns the noise's share of the profile's energy.
   float apply(std::span<const float> amplitudes, std::span<float> result, Scratch& scratch) const;
+  /// The same into the scratch, without measuring noise that no step needs.
+  std::span<const float> apply(std::span<const float> amplitudes, Scratch& scratch) const;
   /// On all threads.
   Matrix apply(ConstView amplitudes) const;
 
-  /// The same on the calling thread, without measuring noise that no step needs.
+  /// The same on the calling thread.
   void apply(ConstView amplitudes, View results) const;
 
  private:
+  float noise_if_needed(std::span<const float> amplitudes, Scratch& scratch) const;
   void transform(float noise_power, std::span<float> result, Scratch& scratch) const;
   size_t shift(Scratch& scratch, float noise_power) const;
   void smooth(std::span<float> channel, Buffer<float>& copy) const;
