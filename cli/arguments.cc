@@ -15,7 +15,7 @@ namespace {
 bool is_on(const Option& option) { return std::holds_alternative<bool*>(option.member) && !option.text().empty(); }
 
 std::string flags_of(const Option& option) {
-  if (option.form == Option::Form::positional) return std::string(option.value_name);
+  if (option.is_positional()) return std::string(option.value_name);
   if (option.name == "output" || option.name == "quiet") return fmt::format("-{},{}", option.name[0], option.flag());
   return is_on(option) ? fmt::format("{},!--no-{}", option.flag(), option.flag().substr(2)) : option.flag();
 }
@@ -31,7 +31,7 @@ std::string help_of(const Option& option) {
 
 // CLI11 only collects the words. `set_from` gives them to the option, after the config file has had its turn.
 void declare(CLI::App& command, const Option& option) {
-  const bool is_positional = option.form == Option::Form::positional;
+  const bool is_positional = option.is_positional();
   CLI::Option* declared = nullptr;
   if (std::holds_alternative<bool*>(option.member)) {
     declared = command.add_flag(flags_of(option))->take_last();
@@ -42,14 +42,14 @@ void declare(CLI::App& command, const Option& option) {
   } else {
     declared = command.add_option(flags_of(option));
   }
-  declared->description(help_of(option))->required(is_positional);
+  declared->description(help_of(option))->required(option.form == Option::Form::positional);
   if (!std::holds_alternative<bool*>(option.member))
     declared->type_name(is_positional ? "" : std::string(option.value_name));
   if (!option.group.empty()) declared->group(std::string(option.group));
 }
 
 void set_from(const CLI::App& command, const Option& option) {
-  const bool is_positional = option.form == Option::Form::positional;
+  const bool is_positional = option.is_positional();
   const CLI::Option& given = *command.get_option(is_positional ? std::string(option.value_name) : option.flag());
   if (given.count() == 0) return;
   const std::vector<std::string>& words = given.results();
@@ -112,6 +112,7 @@ class Parser {
          "hrrp train train.npz --recipe boundary --loss arpl --k 7 -o model.hrrp"});
     add<commands::Calibrate>(app_, "calibrate", "Reset a model's threshold from new profiles of its known classes",
                              {"hrrp calibrate model.hrrp new-site.mat -o new-site.hrrp"});
+    add<commands::UpdateModel>(app_, "update", "Teach a model more classes or rows, or make it forget classes", {"hrrp update model.hrrp new-object.npz -o model.hrrp", "hrrp update model.hrrp --forget A320 -o smaller.hrrp"});
     add<commands::Predict>(
         app_, "predict", "Give each profile its class, or unknown",
         {"hrrp predict model.hrrp new.mat -o labels.csv", "hrrp predict model.hrrp new/ --dwell 8 --explain",

@@ -32,7 +32,7 @@ std::string text_of(const toml::node& value) {
 // A switch also goes by its opposite, as on the command line: no_window = true.
 const Option* option_for(std::span<const Option> options, std::string_view name) {
   const Option* option = find_option(options, name);
-  if (option != nullptr) return option->form == Option::Form::positional ? nullptr : option;
+  if (option != nullptr) return option->is_positional() ? nullptr : option;
   option = name.starts_with("no_") ? find_option(options, name.substr(3)) : nullptr;
   return option != nullptr && std::holds_alternative<bool*>(option->member) ? option : nullptr;
 }

@@ -12,7 +12,7 @@ int main(int count, char** arguments) try {
 
   std::ifstream file(arguments[2], std::ios::binary);
   if (!file) throw hrrp::FileError("cannot open the profiles");
-  std::vector<float> profile(model.channels() * model.cells());
+  std::vector<float> profile(model.chirps() * model.channels() * model.cells());
   std::cout.precision(17);
   while (file.read(reinterpret_cast<char*>(profile.data()), std::ssize(std::as_bytes(std::span(profile))))) {
     const hrrp::Prediction prediction = workspace.predict(profile);

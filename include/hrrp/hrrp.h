@@ -35,7 +35,7 @@ struct Profiles {
   /// The recording of each profile, if that is known. The profiles of a recording are in time order.
   std::span<const std::string> groups;
 
-  /// These are for `train`. The model remembers them.
+  /// These are for `train`, and the model remembers them. `calibrate` takes a new background from the encoding.
   std::size_t channels = 1;
   Encoding encoding;
   double cell_m = 0;
@@ -55,11 +55,16 @@ struct Prediction {
   double snr_db;
   double range_m;  ///< These two are for a target of a scene.
   double cross_range_m;
+  /// Of each of `Model::classes()`, calibrated on held-out profiles, if they were asked for. Those from a workspace last
+  /// until its next call, and those from a batch as long as any copy of the prediction.
+  std::span<const float> probabilities;
+  std::shared_ptr<const void> storage;
 };
 
 struct WorkspaceOptions {
   std::optional<double> reject_rate;  ///< In place of the model's own.
   std::size_t dwell = 1;              ///< How many of the latest profiles decide together.
+  bool probabilities = false;
 };
 
 /// A row of `size` values for each profile, which is NaN for one that is not valid.
@@ -83,6 +88,8 @@ class HRRP_PUBLIC Model {
   /// scale, the transform and the gate that it was trained with.
   std::size_t cells() const;
   std::size_t channels() const;
+  /// Where a profile is a frame, it is this many times all of those.
+  std::size_t chirps() const;
   /// Whether it takes monopulse scenes, and not plain profiles.
   bool separates_targets() const;
   const Options& options() const;
@@ -112,9 +119,16 @@ struct Trained {
 HRRP_PUBLIC Trained train(const Profiles& profiles, std::span<const std::string> labels, const Options& options = {},
                           const Progress& progress = {});
 
-/// The same model with a threshold from new profiles of its classes. `labels` may be empty.
+/// The same model with a threshold from new profiles of its classes. `labels` may be empty. Unless forced, it throws
+/// `Error` if they show that the model no longer fits.
 HRRP_PUBLIC Trained calibrate(const Model& model, const Profiles& profiles, std::span<const std::string> labels = {},
-                              const Progress& progress = {});
+                              const Progress& progress = {}, bool force = false);
+
+/// The model with more labelled profiles, of new or known classes. It needs none of the earlier training data.
+HRRP_PUBLIC Trained update(const Model& model, const Profiles& profiles, std::span<const std::string> labels,
+                           const Progress& progress = {});
+/// The model without these classes and their stored profiles.
+HRRP_PUBLIC Trained forget(const Model& model, const std::vector<std::string>& classes, const Progress& progress = {});
 
 struct MonopulseScene {
   std::span<const std::complex<float>> sum;

@@ -22,6 +22,7 @@ struct HRRP_PUBLIC Options {
   std::optional<std::size_t> k;
   std::optional<double> phi;  ///< The published recipe's name for the reject rate.
   std::optional<std::size_t> max_bank;
+  std::vector<std::string> ignore;  ///< Of "level", "phase" and "position": what will differ in use.
   std::vector<std::string> known;
   std::vector<std::string> unknown;
   std::uint64_t seed = 0;

@@ -1,6 +1,7 @@
 #include "bridge.h"
 #include "core/error.h"
 #include "data/decoding.h"
+#include "decision/explanation.h"
 #include "decision/option_list.h"
 #include "decision/predictor.h"
 #include "decision/session.h"
@@ -13,6 +14,7 @@
 #include "report/data_report.h"
 #include "training/recalibration.h"
 #include "training/training.h"
+#include "training/updating.h"
 
 namespace hrrp::python {
 namespace {
@@ -76,13 +78,39 @@ std::optional<Predictions> predict_few(Held& held, const Profiles<T>& profiles) 
 template <class T>
 Predictions predict(const Held& held, const Profiles<T>& profiles, const std::optional<Codes>& recordings,
                     const nb::dict& given, nb::handle listener) {
-  const auto decision = options_from<DecisionOptions>(given);
+  auto decision = options_from<DecisionOptions>(given);
+  take(given, "probabilities", decision.probabilities);
   const Decoder decoder = decoder_for(*held.model, profiles, given);
   const std::span<const size_t> codes = recordings ? span_of(*recordings) : std::span<const size_t>();
   return run_released(listener, [&](Monitor& monitor) {
     return Predictions{Predictor(*held.model, decision).predict(rows_of(profiles), decoder, codes, monitor),
                        held.model->classes.size()};
   });
+}
+
+template <class T>
+Held updated(const Held& held, const Profiles<T>& profiles, const Named& labels, const Named& groups, const nb::dict& given, nb::handle listener) {
+  require_updatable(*held.model);
+  const Decoder decoder = decoder_for(*held.model, profiles, given);
+  LabelType label_type = LabelType::inferred;
+  take(given, "label_type", label_type);
+  return run_released(listener, [&](Monitor& monitor) {
+    Dataset data = dataset_of(profiles, decoder, labels, groups);
+    data.format.label_type = label_type;
+    return Held(update(*held.model, std::move(data), {}, monitor));
+  });
+}
+
+template <class T>
+nb::object explain_rows(const Held& held, const Profiles<T>& profiles, const nb::dict& given, nb::handle listener) {
+  const Decoder decoder = decoder_for(*held.model, profiles, given);
+  Matrix shares = run_released(listener, [&](Monitor&) {
+    ProfileStore decoded;
+    return explain(*held.model, profiles_of(rows_of(profiles), decoder, {held.model->uses_phase()}, decoded)).shares;
+  });
+  const auto [cells, channels] = held.model->format.geometry;
+  const Shape shape = channels == 1 ? Shape{shares.rows(), cells} : Shape{shares.rows(), channels, cells};
+  return to_numpy(std::move(shares), shape);
 }
 
 template <class T>
@@ -110,11 +138,15 @@ void bind_for(nb::class_<Held>& model) {
           [](const Held& held, const Profiles<T>& profiles, const Named& labels, const Named& groups,
              const nb::dict& given, nb::handle listener) {
             const Decoder decoder = decoder_for(*held.model, profiles, given);
+            bool force = false;
+            take(given, "force", force);
             return run_released(listener, [&](Monitor& monitor) {
-              return Held(recalibrate(*held.model, dataset_of(profiles, decoder, labels, groups), {}, monitor));
+              return Held(recalibrate(*held.model, dataset_of(profiles, decoder, labels, groups), {}, monitor, force));
             });
           },
           nb::arg().noconvert(), nb::arg(), nb::arg(), nb::arg(), nb::arg())
+      .def("updated", updated<T>, nb::arg().noconvert(), nb::arg(), nb::arg(), nb::arg(), nb::arg())
+      .def("explain", explain_rows<T>, nb::arg().noconvert(), nb::arg(), nb::arg())
       .def(
           "embed",
           [](const Held& held, const Profiles<T>& profiles, const nb::dict& given, nb::handle listener) {
@@ -199,6 +231,11 @@ void bind_models(nb::module_& module) {
              new (&held) Held(model_from_bytes(std::as_bytes(std::span(bytes.c_str(), bytes.size()))));
            })
       .def("describe", [](const Held& held) { return report::describe_model(*held.model).text(); })
+      .def("without",
+           [](const Held& held, const std::vector<std::string>& classes, nb::handle listener) {
+             return run_released(listener, [&](Monitor& monitor) { return Held(update(*held.model, {}, classes, monitor)); });
+           })
+      .def_prop_ro("has_probabilities", [](const Held& held) { return held.model->has_probabilities(); })
       .def_prop_ro("classes", [](const Held& held) { return held.model->classes; })
       .def_prop_ro("label_type", [](const Held& held) { return held.model->format.label_type; })
       .def_prop_ro("chirps", [](const Held& held) { return held.model->format.encoding.chirps; })

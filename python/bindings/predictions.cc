@@ -48,6 +48,11 @@ void bind_predictions(nb::module_& module) {
   add_member<double>(table, "snr_db", &RowPrediction::snr_db);
   add_member<double>(table, "range_m", &RowPrediction::range_m);
   add_member<double>(table, "cross_range_m", &RowPrediction::cross_range_m);
+  table.def_prop_ro("probabilities", [](const Predictions& found) {
+    Matrix all(found.lines.size(), found.classes, NAN);
+    for (size_t row = 0; row < all.rows(); ++row) std::ranges::copy(found.lines[row].probabilities, all[row].begin());
+    return to_numpy(std::move(all), {found.lines.size(), found.classes});
+  });
   table.def_prop_ro("all_known", [](const Predictions& found) {
     return std::ranges::all_of(found.lines, [](const RowPrediction& line) { return line.verdict == Verdict::known; });
   });

@@ -30,6 +30,7 @@ class Predictions:
     target: _Array
     score: _Array
     p_value: _Array
+    probabilities: _Array
     snr_db: _Array
     range_m: _Array
     cross_range_m: _Array
@@ -41,6 +42,7 @@ class Model:
     chirps: int
     settings: dict[str, Any]
     separates_targets: bool
+    has_probabilities: bool
     width: int
     @staticmethod
     def load(path: _Path, /) -> Model: ...
@@ -58,6 +60,11 @@ class Model:
     def calibrated(
         self, profiles: _Array, labels: Named, groups: Named, options: _Options, listener: Listener, /
     ) -> Model: ...
+    def updated(
+        self, profiles: _Array, labels: Named, groups: Named, options: _Options, listener: Listener, /
+    ) -> Model: ...
+    def without(self, classes: list[str], listener: Listener, /) -> Model: ...
+    def explain(self, profiles: _Array, options: _Options, listener: Listener, /) -> _Array: ...
     def embed(self, profiles: _Array, options: _Options, listener: Listener, /) -> _Array: ...
     def separate(self, sources: list[Any], options: _Options, listener: Listener, /) -> tuple[Predictions, float]: ...
 

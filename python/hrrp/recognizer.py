@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import validate_data
 
 from hrrp import _core
-from hrrp._arrays import Array, as_labels, as_profiles, chirps_of, encode, name_of, named
+from hrrp._arrays import Array, as_labels, as_profiles, chirps_of, encode, label_type_of, name_of, named
 from hrrp._decoded import DecodedArray, decoded_with
 from hrrp._estimator import asked_by_ensemble
 from hrrp._fitted import DEFAULT_REJECT_RATE, ModelEstimator
@@ -28,6 +30,12 @@ class Decisions(NamedTuple):
     score: Array
     p_value: Array
     snr_db: Array
+
+
+def _has_probabilities(recognizer: Recognizer) -> bool:
+    """The published recipe holds out no rows to calibrate them on."""
+    model = getattr(recognizer, "_model", None)
+    return recognizer.recipe != "boundary" if model is None else bool(model.has_probabilities)
 
 
 class Recognizer(ClassifierMixin, ModelEstimator):
@@ -57,6 +65,7 @@ class Recognizer(ClassifierMixin, ModelEstimator):
         scorer: str | None = None,
         k: int | None = None,
         max_bank: int | None = None,
+        ignore: Sequence[str] | str = (),
         scale: str = "linear",
         domain: str = "range",
         gate: tuple[int, int] | None = None,
@@ -81,17 +90,34 @@ class Recognizer(ClassifierMixin, ModelEstimator):
         return self
 
     def calibrate(
-        self, X: ArrayLike, y: ArrayLike | None = None, groups: ArrayLike | None = None, background: Background = None
+        self, X: ArrayLike, y: ArrayLike | None = None, groups: ArrayLike | None = None, background: Background = None, force: bool = False
     ) -> Recognizer:
         """Resets the threshold from new profiles of the known classes. Without `y`, all are taken as known.
 
-        A `background` takes the place of the model's.
+        A `background` takes the place of the model's. If the profiles show that the model no longer fits, only `force`
+        goes on.
         """
-        options = with_background({"background": background}) | _history(X)
+        options = with_background({"background": background}) | _history(X) | {"force": force}
         profiles = self._profiles(X)
         labels, recordings = named(y, "y", len(profiles)), named(groups, "groups", len(profiles))
         with self._listener() as listener:
             self._model = self._fitted().calibrated(profiles, labels, recordings, options, listener)
+        return self
+
+    def update(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Recognizer:
+        """Learns new classes, or more rows of known ones, without the earlier training data."""
+        profiles = self._profiles(X)
+        self._check_labels(y)
+        labels, recordings = named(y, "y", len(profiles)), named(groups, "groups", len(profiles))
+        options = _history(X) | {"label_type": label_type_of(y)}
+        with self._listener() as listener:
+            self._adopt(self._fitted().updated(profiles, labels, recordings, options, listener))
+        return self
+
+    def forget(self, classes: ArrayLike) -> Recognizer:
+        """Removes one class or several, and every stored profile of theirs."""
+        with self._listener() as listener:
+            self._adopt(self._fitted().without([name_of(label) for label in np.ravel(classes)], listener))
         return self
 
     def predict(self, X: ArrayLike, **options: Any) -> Array:
@@ -102,6 +128,19 @@ class Recognizer(ClassifierMixin, ModelEstimator):
                 raise ValueError("X has a row that is all zero or not finite, and an ensemble has no label for that")
             return self._labels[found.nearest]
         return self._labels[found.label]
+
+    @available_if(_has_probabilities)
+    def predict_proba(self, X: ArrayLike) -> Array:
+        """The probability of each of `classes_`, if the row is of a known class; NaN for an invalid row."""
+        with self._listener() as listener:
+            found = self._fitted().predict(self._profiles(X), None, _history(X) | {"probabilities": True}, listener)
+        places = {name_of(label): place for place, label in enumerate(self._labels[:-2])}
+        probabilities = found.probabilities[:, [places[name_of(label)] for label in self.classes_]].astype(float)
+        return np.asarray(probabilities / probabilities.sum(axis=1, keepdims=True))
+
+    def explain(self, X: ArrayLike) -> Array:
+        """Each cell's share of the squared distance from a row to its nearest training profile."""
+        return self._fitted().explain(self._profiles(X), _history(X), self._listener())
 
     def unknown_score(self, X: ArrayLike, **options: Any) -> Array:
         """Larger is more unknown. The options are those of `decide`."""
@@ -119,7 +158,10 @@ class Recognizer(ClassifierMixin, ModelEstimator):
         )
 
     def embed(self, X: ArrayLike) -> Array:
-        """The network's 128 features for each row; NaN for an invalid one."""
+        """Features for each row: a network's if the model has one, and otherwise principal components.
+
+        They are NaN for an invalid row.
+        """
         return self._fitted().embed(self._profiles(X), _history(X), self._listener())
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None, **options: Any) -> float:

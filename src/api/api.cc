@@ -1,12 +1,14 @@
 #include <fmt/ranges.h>
 
 #include "api/conversions.h"
+#include "api/messages.h"
 #include "core/error.h"
 #include "decision/predictor.h"
 #include "model/description.h"
 #include "model/model_file.h"
 #include "training/recalibration.h"
 #include "training/training.h"
+#include "training/updating.h"
 
 namespace hrrp {
 namespace {
@@ -18,7 +20,7 @@ class CallbackMonitor final : public Monitor {
   void progress(std::string_view task, size_t done, size_t total) override {
     if (callback_ && !callback_(task, done, total)) throw Cancelled();
   }
-  void warn(std::string_view text) override { warnings_.emplace_back(text); }
+  void warn(std::string_view text) override { warnings_.push_back(in_cpp_terms(text)); }
 
   Trained finish(TrainedModel model) const {
     Summary summary = model.summary;
@@ -58,7 +60,16 @@ Dataset dataset_of(const Profiles& profiles, std::span<const std::string> labels
 }
 
 Decoder decoder_of(const TrainedModel& model, const Profiles& profiles) {
-  return decoder_for(model, model.format.stored, is_complex(profiles));
+  DataFormat format = model.format;
+  if (!profiles.encoding.background.empty()) format.encoding.background = profiles.encoding.background;
+  return decoder_for(format, format.stored, is_complex(profiles));
+}
+
+// `work(monitor)` makes a model.
+template <class Work>
+Trained run_training(const Progress& progress, const Work& work) {
+  CallbackMonitor monitor(progress);
+  return monitor.finish(with_cpp_messages([&] { return work(monitor); }));
 }
 
 }  // namespace
@@ -77,47 +88,61 @@ std::vector<std::byte> Model::to_bytes() const {
 
 const std::vector<std::string>& Model::classes() const { return trained_->classes; }
 std::size_t Model::cells() const { return trained_->format.stored.cells; }
-std::size_t Model::channels() const { return trained_->format.stored.channels; }
+std::size_t Model::channels() const { return trained_->format.stored.channels / chirps(); }
+std::size_t Model::chirps() const { return trained_->format.encoding.chirps; }
 bool Model::separates_targets() const { return trained_->separates_targets(); }
 const Options& Model::options() const { return trained_->options; }
 const Summary& Model::summary() const { return trained_->summary; }
 std::string Model::describe() const { return fmt::format("{}\n", fmt::join(describe_training(*trained_), "\n")); }
 
-std::vector<Prediction> Model::predict(const Profiles& profiles, const WorkspaceOptions& options,
-                                       const Progress& progress) const {
-  const Decoder decoder = decoder_of(*trained_, profiles);
-  const RowValues rows = rows_of(profiles, decoder);
-  const Labels groups = labels_of(profiles.groups, row_count(rows), "groups");
-  CallbackMonitor monitor(progress);
-  std::vector<Prediction> predictions;
-  for (const RowPrediction& row :
-       Predictor(*trained_, {options.reject_rate, options.dwell}).predict(rows, decoder, groups.codes(), monitor))
-    predictions.push_back(prediction_of(row, *trained_));
-  return predictions;
+std::vector<Prediction> Model::predict(const Profiles& profiles, const WorkspaceOptions& options, const Progress& progress) const {
+  return with_cpp_messages([&] {
+    const Decoder decoder = decoder_of(*trained_, profiles);
+    const RowValues rows = rows_of(profiles, decoder);
+    const Labels groups = labels_of(profiles.groups, row_count(rows), "groups");
+    CallbackMonitor monitor(progress);
+    std::vector<Prediction> predictions;
+    for (const RowPrediction& row : Predictor(*trained_, decision_of(options)).predict(rows, decoder, groups.codes(), monitor))
+      predictions.push_back(prediction_of(row, *trained_));
+    return predictions;
+  });
 }
 
 Features Model::embed(const Profiles& profiles) const {
-  const Decoder decoder = decoder_of(*trained_, profiles);
-  const Matrix features = hrrp::embed(*trained_, rows_of(profiles, decoder), decoder);
-  return {features.columns(), {features.values().begin(), features.values().end()}};
+  return with_cpp_messages([&]() -> Features {
+    const Decoder decoder = decoder_of(*trained_, profiles);
+    const Matrix features = hrrp::embed(*trained_, rows_of(profiles, decoder), decoder);
+    return {features.columns(), {features.values().begin(), features.values().end()}};
+  });
 }
 
-Trained train(const Profiles& profiles, std::span<const std::string> labels, const Options& options,
-              const Progress& progress) {
-  const size_t runs = labels.size() * profiles.channels;
-  require(runs > 0 && value_count(profiles) % runs == 0, "{} values do not make {} profiles of {} channels",
-          value_count(profiles), labels.size(), profiles.channels);
-  const Decoder decoder(profiles.encoding, {value_count(profiles) / runs, profiles.channels}, is_complex(profiles),
-                        profiles.cell_m);
-  CallbackMonitor monitor(progress);
-  return monitor.finish(train(dataset_of(profiles, labels, decoder), options, monitor));
+Trained train(const Profiles& profiles, std::span<const std::string> labels, const Options& options, const Progress& progress) {
+  return run_training(progress, [&](Monitor& monitor) {
+    const size_t runs = profiles.channels * profiles.encoding.chirps;
+    require(runs > 0 && !labels.empty() && value_count(profiles) % (labels.size() * runs) == 0,
+            "{} values do not make {} profiles of {} channels", value_count(profiles), labels.size(), profiles.channels);
+    const Decoder decoder(profiles.encoding, {value_count(profiles) / labels.size() / runs, runs}, is_complex(profiles), profiles.cell_m);
+    return train(dataset_of(profiles, labels, decoder), options, monitor);
+  });
 }
 
-Trained calibrate(const Model& model, const Profiles& profiles, std::span<const std::string> labels,
-                  const Progress& progress) {
+Trained calibrate(const Model& model, const Profiles& profiles, std::span<const std::string> labels, const Progress& progress, bool force) {
   const TrainedModel& old = ModelAccess::unwrap(model);
-  CallbackMonitor monitor(progress);
-  return monitor.finish(recalibrate(old, dataset_of(profiles, labels, decoder_of(old, profiles)), {}, monitor));
+  return run_training(progress, [&](Monitor& monitor) {
+    return recalibrate(old, dataset_of(profiles, labels, decoder_of(old, profiles)), {}, monitor, force);
+  });
+}
+
+Trained update(const Model& model, const Profiles& profiles, std::span<const std::string> labels, const Progress& progress) {
+  const TrainedModel& old = ModelAccess::unwrap(model);
+  return run_training(progress, [&](Monitor& monitor) {
+    require_updatable(old);
+    return update(old, dataset_of(profiles, labels, decoder_of(old, profiles)), {}, monitor);
+  });
+}
+
+Trained forget(const Model& model, const std::vector<std::string>& classes, const Progress& progress) {
+  return run_training(progress, [&](Monitor& monitor) { return update(ModelAccess::unwrap(model), {}, classes, monitor); });
 }
 
 }  // namespace hrrp

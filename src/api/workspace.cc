@@ -1,4 +1,5 @@
 #include "api/conversions.h"
+#include "api/messages.h"
 #include "decision/scene_session.h"
 #include "decision/session.h"
 
@@ -27,12 +28,12 @@ struct Workspace::State {
 
 Workspace::Workspace(Model model, const WorkspaceOptions& options) : state_(std::make_unique<State>()) {
   const TrainedModel& trained = *(state_->model = std::move(model.trained_));
-  const DecisionOptions decision{options.reject_rate, options.dwell};
+  with_cpp_messages([&] {
   if (trained.separates_targets()) {
-    state_->scenes = std::make_unique<SceneSession>(trained, decision);
+    state_->scenes = std::make_unique<SceneSession>(trained, decision_of(options));
   } else {
-    state_->session.emplace(trained, decision);
-  }
+    state_->session.emplace(trained, decision_of(options));
+  }});
 }
 
 Workspace::Workspace(Workspace&& other) noexcept = default;

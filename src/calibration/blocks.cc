@@ -18,8 +18,10 @@ namespace {
 
 // The part of the way, in squared distance, from a row's nearest neighbour to a random row of its class.
 constexpr double kReach = 0.2;
+// Enough rows for steady medians, and enough axes to keep their distances.
 constexpr size_t kProbeRows = 96;
 constexpr size_t kLikenessAxes = 64;
+// One for each fold.
 constexpr size_t kFewestBlocks = 5;
 
 // Short vectors that keep the distances between the preprocessed rows.
@@ -64,19 +66,6 @@ Preprocessor likeness_preprocessor(const Dataset& data) {
   return {data.format.geometry, steps};
 }
 
-void join_recordings(const Labels& groups, ConstView sketches, size_t size, double reach, DisjointSets& sets) {
-  for (const std::vector<size_t>& rows : groups.rows_by_code()) {
-    std::vector<float> across;
-    for (const size_t i : evenly_spaced(all_rows(rows.size()), 32)) {
-      across.push_back(
-          kernels::squared_distance(sketches[rows[i]], sketches[rows[(i + rows.size() / 2) % rows.size()]]));
-    }
-    const bool is_one_look = 4 * rows.size() <= 5 * size || median(across) <= reach;
-    if (!is_one_look || 2 * rows.size() > groups.size()) continue;
-    for (const size_t row : rows) sets.join(rows.front(), row);
-  }
-}
-
 void join_neighbors(Matrix sketches, size_t size, DisjointSets& sets) {
   const NeighborIndex index(std::move(sketches));
   const std::vector<size_t> rows = all_rows(index.references().rows());
@@ -93,35 +82,27 @@ void join_neighbors(Matrix sketches, size_t size, DisjointSets& sets) {
   }
 }
 
-void block_class(const Dataset& data, std::span<const size_t> rows, const Preprocessor& preprocessor, Blocks& blocks) {
+void block_class(const Dataset& data, std::span<const size_t> rows, const Preprocessor& preprocessor, size_t most_rows,
+                 std::vector<size_t>& blocks) {
   if (rows.size() < 2 * kFewestBlocks) return;
   Matrix sketches = sketch(data, rows, preprocessor);
   const std::vector<float> by_rank = distance_by_rank(sketches);
-  const double reach = by_rank[1] + kReach * (by_rank.back() - by_rank[1]);
-  const auto within_reach = static_cast<size_t>(std::ranges::upper_bound(by_rank, reach) - by_rank.begin());
-  const size_t size = std::min(within_reach, rows.size() / kFewestBlocks);
+  const double farthest = by_rank[1] + kReach * (by_rank.back() - by_rank[1]);
+  const auto within_reach = static_cast<size_t>(std::ranges::upper_bound(by_rank, farthest) - by_rank.begin());
+  const size_t size = std::min({within_reach, rows.size() / kFewestBlocks, most_rows});
   DisjointSets sets(rows.size());
-  join_recordings(data.groups.select(rows), sketches, size, reach, sets);
   join_neighbors(std::move(sketches), size, sets);
-  for (size_t i = 0; i < rows.size(); ++i) blocks.of_row[rows[i]] = rows[sets.find(i)];
+  for (size_t i = 0; i < rows.size(); ++i) blocks[rows[i]] = rows[sets.find(i)];
 }
 
 }  // namespace
 
-std::vector<size_t> Blocks::deal(const Labels& labels, size_t folds, Random random) const {
-  std::vector<size_t> fold_of(of_row.size());
-  for (std::vector<size_t> firsts : labels.rows_by_code()) {
-    std::erase_if(firsts, [&](size_t row) { return of_row[row] != row; });
-    random.shuffle(firsts);
-    for (size_t i = 0; i < firsts.size(); ++i) fold_of[firsts[i]] = firsts.size() == 1 ? folds : i % folds;
-  }
-  return gather(fold_of, of_row);
-}
-
-Blocks find_blocks(const Dataset& data) {
-  Blocks blocks{all_rows(data.rows())};
+std::vector<size_t> find_blocks(const Dataset& data, const std::vector<std::vector<size_t>>& classes,
+                                size_t most_rows) {
+  std::vector<size_t> blocks = all_rows(data.rows());
+  if (data.rows() < 2 * kFewestBlocks) return blocks;
   const Preprocessor preprocessor = likeness_preprocessor(data);
-  for (const std::vector<size_t>& rows : data.labels.rows_by_code()) block_class(data, rows, preprocessor, blocks);
+  for (const std::vector<size_t>& rows : classes) block_class(data, rows, preprocessor, most_rows, blocks);
   return blocks;
 }
 

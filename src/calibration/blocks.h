@@ -10,20 +10,14 @@
 
 namespace hrrp {
 
-struct Blocks {
-  std::vector<size_t> of_row;  ///< Each block is numbered by its first row, and lies within one class.
-
-  /// The fold of each row. A class's blocks are dealt out evenly, starting with fold 0. A class of one block cannot
-  /// be held out, and gets the fold number `folds`.
-  std::vector<size_t> deal(const Labels& labels, size_t folds, Random random) const;
-};
-
 /// Blocks come from the profiles' likeness alone, so they do not depend on files, and need no time order.
 ///
 /// A class's block size is the number of neighbours that a row has within a fixed part of the way from its nearest
-/// neighbour to a random row of its class. Rows are joined, closest pairs first, up to that size. A recording that is
-/// about that short, or that changes less than that distance, stays whole.
-Blocks find_blocks(const Dataset& data);
+/// neighbour to a random row of its class. Rows are joined, closest pairs first, up to that size or `most_rows`.
+///
+/// `classes` has the rows of each class that is to be cut into blocks. The result has each row's block, numbered by its
+/// first row.
+std::vector<size_t> find_blocks(const Dataset& data, const std::vector<std::vector<size_t>>& classes, size_t most_rows);
 
 /// Consecutive numbers for the given codes, in order of first appearance.
 std::vector<size_t> renumbered(std::span<const size_t> codes);

@@ -41,10 +41,12 @@ void require_rate(double rate) {
   require(rate > 0 && rate < 1, "a reject rate is a share between 0 and 1, such as 0.05, and not {}", rate);
 }
 
+bool has_enough_scores(size_t scores, double rate) { return conformal_rank(scores, rate) >= 1; }
+
 void require_enough_scores(size_t scores, double rate) {
   require_rate(rate);
   require(scores > 0, "there is no known profile to set a threshold from");
-  require(conformal_rank(scores, rate) >= 1,
+  require(has_enough_scores(scores, rate),
           "a reject rate of {} needs at least {} held-out known profiles, and there are {}; give more data, or a "
           "--reject-rate of {:.2g} or more",
           rate, std::ceil(1 / rate - 1 - 1e-9), scores, 1.05 / static_cast<double>(scores + 1));

@@ -27,7 +27,8 @@ struct Calibration {
 
 /// Throws unless the rate lies between 0 and 1.
 void require_rate(double rate);
-/// Throws unless that many held-out scores can give the rate.
+/// Whether that many held-out scores can give the rate. The second throws if not.
+bool has_enough_scores(size_t scores, double rate);
 void require_enough_scores(size_t scores, double rate);
 
 /// The thresholds for the mean score of 1 to `dwell` profiles. A score above its threshold is rejected.

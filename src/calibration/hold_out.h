@@ -1,27 +1,33 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "calibration/blocks.h"
+#include "core/random.h"
 
 namespace hrrp {
 
-/// Which blocks of the training data each network is kept from, so that they can calibrate it.
-class HoldOut {
- public:
-  /// Several networks hold out one fold each, and so every row. A single one holds out a fifth of the rows, and a
-  /// smaller share of a very large set.
-  HoldOut(const Dataset& data, size_t networks, Random random);
+/// Which training rows are held out together, and in which fold.
+///
+/// A class with several recordings is held out by whole recordings, since that is what a new one will be like. Any
+/// other class is held out in blocks of similar rows. So are passes through many aspects: a fold of whole passes would
+/// lack aspects that the model has.
+struct HoldOut {
+  /// With several folds, every row is held out once. A single one is a fifth of the rows, and less of a very large set.
+  HoldOut(const Dataset& data, size_t fold_count, Random random);
+  HoldOut() = default;
 
-  const Blocks& blocks() const { return blocks_; }
-  std::vector<size_t> blocks_of(std::span<const size_t> rows) const { return gather(blocks_.of_row, rows); }
-  std::vector<size_t> held_rows(size_t network) const;
-  std::vector<size_t> training_rows(size_t network) const;
+  size_t folds = 1;
+  std::vector<size_t> blocks;   ///< Of each row: its recording or its block.
+  std::vector<size_t> fold_of;  ///< Of each row. One that is never held out has `folds` or more.
+  bool by_recordings = false;   ///< For at least half of the classes.
 
- private:
-  Blocks blocks_;
-  std::vector<size_t> folds_;
+  std::vector<size_t> blocks_of(std::span<const size_t> rows) const { return gather(blocks, rows); }
+  /// A recording may hold several classes. This has a number for each class's part of it.
+  std::vector<size_t> class_blocks_of(std::span<const size_t> rows, const Labels& labels) const;
+  std::vector<size_t> held_rows(size_t fold) const;
+  std::vector<size_t> training_rows(size_t fold) const;
+  HoldOut select(std::span<const size_t> rows) const;
+  /// Adds the rows of another, whose blocks stay apart from these.
+  void append(const HoldOut& more);
 };
 
 /// A number for each pair of class and recording, or of class and file where there are no recordings.

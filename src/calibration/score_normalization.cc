@@ -1,5 +1,6 @@
 #include "calibration/score_normalization.h"
 
+#include <Eigen/LU>
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -15,26 +16,18 @@ double dot(const Terms& left, const Terms& right) {
   return std::inner_product(left.begin(), left.end(), right.begin(), 0.0);
 }
 
-// Least squares by Gauss-Jordan elimination, with a little ridge on all but the constant term.
+// Least squares, with a ridge of two rows on all but the constant term.
 Terms regress(std::span<const Terms> terms, std::span<const double> values) {
   constexpr double kRidge = 2;
-  std::array<Terms, ScoreNormalization::kTerms> normal{};
-  Terms solution{};
+  Eigen::Matrix4d normal = Eigen::Vector4d(0, kRidge, kRidge, kRidge).asDiagonal();
+  Eigen::Vector4d moments = Eigen::Vector4d::Zero();
   for (size_t row = 0; row < terms.size(); ++row) {
-    for (size_t i = 0; i < ScoreNormalization::kTerms; ++i) {
-      solution[i] += terms[row][i] * values[row];
-      for (size_t j = 0; j < ScoreNormalization::kTerms; ++j) normal[i][j] += terms[row][i] * terms[row][j];
-    }
+    const Eigen::Map<const Eigen::Vector4d> own(terms[row].data());
+    normal += own * own.transpose();
+    moments += own * values[row];
   }
-  for (size_t i = 1; i < ScoreNormalization::kTerms; ++i) normal[i][i] += kRidge;
-  for (size_t pivot = 0; pivot < ScoreNormalization::kTerms; ++pivot) {
-    for (size_t i = 0; i < ScoreNormalization::kTerms; ++i) {
-      const double factor = i == pivot ? 0 : normal[i][pivot] / normal[pivot][pivot];
-      solution[i] -= factor * solution[pivot];
-      for (size_t j = 0; j < ScoreNormalization::kTerms; ++j) normal[i][j] -= factor * normal[pivot][j];
-    }
-  }
-  for (size_t i = 0; i < ScoreNormalization::kTerms; ++i) solution[i] /= normal[i][i];
+  Terms solution{};
+  Eigen::Map<Eigen::Vector4d>(solution.data()) = normal.inverse() * moments;
   return solution;
 }
 

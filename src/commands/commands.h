@@ -75,6 +75,15 @@ struct Calibrate {
   void run(const Console& console) const;
 };
 
+struct UpdateModel {
+  Path model;
+  DataFiles data;  ///< May have no paths.
+  std::vector<std::string> forget;
+  Path output;
+
+  void run(const Console& console) const;
+};
+
 struct Predict {
   Path model;
   DataFiles data;  ///< "-" is standard input.

@@ -87,11 +87,23 @@ std::vector<Option> options_of(Calibrate& command) {
   return joined({own, data_arguments(command.data)});
 }
 
+std::vector<Option> options_of(UpdateModel& command) {
+  const std::vector<Option> own{
+      model_argument(command.model),
+      output_option(command.output, "MODEL", "The model to write"),
+      {"forget", &command.forget, "Classes to remove, with every stored profile of theirs", "A,B"},
+  };
+  std::vector<Option> data = data_arguments(command.data, "Files or folders of labelled profiles to add");
+  data.front().form = Option::Form::optional_positional;
+  return joined({own, data});
+}
+
 std::vector<Option> options_of(Predict& command) {
   const std::vector<Option> own{
       model_argument(command.model),
       {"output", &command.output, "A .csv, .tsv, .mat, .npz or .h5; standard output by default", "FILE"},
-      {"explain", &command.explain, "Add the three nearest training rows"},
+      {"explain", &command.explain, "Add the three nearest training rows, and each cell's share of the distance"},
+{"probabilities", &command.decision.probabilities, "Add the probability of each known class"},
       {.name = "stdin",
        .member = &command.stream_format,
        .help = "How - is read, as lines or as raw values",

@@ -18,6 +18,7 @@ std::vector<Option> options_of(Inspect& command);
 std::vector<Option> options_of(Convert& command);
 std::vector<Option> options_of(Train& command);
 std::vector<Option> options_of(Calibrate& command);
+std::vector<Option> options_of(UpdateModel& command);
 std::vector<Option> options_of(Predict& command);
 std::vector<Option> options_of(Evaluate& command);
 std::vector<Option> options_of(Compare& command);

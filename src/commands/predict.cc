@@ -5,6 +5,7 @@
 #include "commands/profile_stream.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "decision/explanation.h"
 #include "decision/predictor.h"
 #include "formats/csv_writer.h"
 #include "formats/registry.h"
@@ -12,6 +13,17 @@
 
 namespace hrrp::commands {
 namespace {
+
+// The reader shows the progress through all pieces.
+class WithoutProgress final : public Monitor {
+ public:
+  explicit WithoutProgress(Monitor& outer) : outer_(outer) {}
+  void note(std::string_view text) override { outer_.note(text); }
+  void warn(std::string_view text) override { outer_.warn(text); }
+
+ private:
+  Monitor& outer_;
+};
 
 // Text is written as it comes, and other formats at the end.
 class Output {
@@ -21,7 +33,7 @@ class Output {
         console_(console),
         is_text_(!is_array_path(path_)),
         separator_(lower_case(path_.extension().string()) == ".tsv" ? '\t' : ','),
-        table_(model, command.explain, is_text_),
+        table_(model, command.explain, command.decision.probabilities, is_text_),
         header_(csv_header(table_.arrays(), separator_)) {
     if (is_text_ && !path_.empty()) file_.emplace(path_);
   }
@@ -62,11 +74,17 @@ void answer_stream(const Predict& command, const TrainedModel& model, Output& ou
           "standard input takes none of --where, --cell-m and --background FILE");
   Session session(model, command.decision);
   ProfileStream stream(std::cin, command.stream_format, session, monitor);
+  RejectionWatch watch(model);
   output.flush();
   for (size_t row = 0; const std::optional<RowPrediction> prediction = stream.next(); ++row) {
-    output.table().add(*prediction, row, "", row);
+    const bool has_shares = output.table().has_shares() && prediction->is_scored();
+    output.table().add(*prediction, row, "", row,
+                       (has_shares ? explain(model, session.profile()).shares : Matrix()).values());
     output.flush();
+    watch.add(*prediction, session.profile().amplitudes[0]);
+    watch.report_now_and_then(monitor);
   }
+  watch.report(monitor);
 }
 
 }  // namespace
@@ -78,12 +96,14 @@ void Predict::run(const Console& console) const {
   Output sink(*this, trained, console);
   if (data.paths == std::vector<Path>{"-"}) return answer_stream(*this, trained, sink, console.monitor);
   Predictor predictor(trained, decision);
-  OnlyWarnings warnings(console.monitor);
+  WithoutProgress messages(console.monitor);
   size_t done = 0;
   data.for_model(trained).open(console.monitor)->for_each_piece("predicting", [&](const Dataset& piece) {
-    for (const RowPrediction& prediction : predictor.predict(piece, warnings)) {
+    const Matrix shares = sink.table().has_shares() ? hrrp::explain(trained, piece.profiles()).shares : Matrix();
+    for (const RowPrediction& prediction : predictor.predict(piece, messages)) {
       sink.table().add(prediction, done + prediction.row, piece.files.name_at(prediction.row),
-                       piece.file_rows[prediction.row]);
+                       piece.file_rows[prediction.row],
+                       shares.empty() ? std::span<const float>() : shares[prediction.row]);
     }
     done += piece.rows();
     sink.flush();

@@ -153,7 +153,7 @@ std::string command_line_of(std::span<const Option> options) {
     if (Paths* const* paths = std::get_if<Paths*>(&option.member)) values.assign((*paths)->begin(), (*paths)->end());
     if (option.form == Option::Form::repeated) values = *std::get<Texts*>(option.member);
     for (const std::string& value : values) {
-      if (option.form != Option::Form::positional) words.push_back(option.flag());
+      if (!option.is_positional()) words.push_back(option.flag());
       if (!std::holds_alternative<bool*>(option.member)) words.push_back(shell_quoted(value));
     }
   }

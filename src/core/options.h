@@ -29,6 +29,7 @@ struct Option {
     repeated,  ///< A list whose items may hold commas, so the option is given once for each.
     required,
     positional,  ///< On the command line, and required.
+    optional_positional,
   };
 
   std::string_view name;  ///< As in C++ and Python: reject_rate.
@@ -43,6 +44,7 @@ struct Option {
 
   /// As on the command line: --reject-rate.
   std::string flag() const;
+  bool is_positional() const { return form == Form::positional || form == Form::optional_positional; }
   bool is_list() const;
   /// Empty where it is not set.
   std::string text() const;

@@ -26,6 +26,10 @@ struct RowPrediction {
   size_t target = kNoTarget;
   double range_m = kNone;
   double cross_range_m = kNone;
+  bool has_echo = true;
+  /// Of each class, for this profile alone, where they were asked for. They lie in `storage`, or else in a session.
+  std::span<const float> probabilities;
+  std::shared_ptr<const Matrix> storage;
 
   bool is_scored() const { return verdict == Verdict::known || verdict == Verdict::unknown; }
   std::string_view label(const TrainedModel& model) const;
@@ -35,6 +39,7 @@ struct RowPrediction {
 struct DecisionOptions {
   std::optional<double> reject_rate;  ///< In place of the model's own.
   size_t dwell = 1;                   ///< The number of a recording's latest profiles that decide together.
+  bool probabilities = false;
 };
 
 /// The latest scores and classes of one recording.
@@ -78,21 +83,25 @@ class SceneDecider {
   AnyScratch scratch_;
 };
 
-/// Turns assessments into decisions.
+/// Turns assessments into decisions. The model must outlive it.
 class Decider {
  public:
   Decider(const TrainedModel& model, const DecisionOptions& options);
 
   const Thresholds& thresholds() const { return thresholds_; }
-  /// For a valid profile, which joins `dwell`. Does not allocate once it has been called.
-  RowPrediction decide(std::span<const float> amplitudes, const Assessment& assessment, Dwell& dwell);
+  /// For one valid profile, which joins `dwell` if it has an echo. `logits`, if given, become its probabilities.
+  /// Does not allocate once it has been called for a constant profile.
+  RowPrediction decide(const ProfileBatch& profile, Assessment assessment, std::span<float> logits, Dwell& dwell);
 
  private:
+  bool apply_noise_rule(const ProfileBatch& profile, Assessment& assessment, std::span<float> logits);
+
+  const TrainedModel& model_;
   Thresholds thresholds_;
-  bool rejects_noise_;
+  double usual_score_;
   double beyond_all_known_;
   std::vector<size_t> class_counts_;
-  Preprocessor::Scratch scratch_;
+  AnyScratch scratch_;
 };
 
 }  // namespace hrrp

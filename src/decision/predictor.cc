@@ -9,7 +9,8 @@
 
 namespace hrrp {
 
-Predictor::Predictor(const TrainedModel& model, const DecisionOptions& options) : model_(model), options_(options) {
+Predictor::Predictor(const TrainedModel& model, const DecisionOptions& options)
+    : model_(model), options_(options), watch_(model) {
   if (model.separates_targets()) {
     scene_decider_.emplace(model, options);
   } else {
@@ -43,12 +44,16 @@ void Predictor::predict_profiles(const ProfileBatch& batch, const std::function<
   const size_t first = predictions.size();
   for (size_t row = 0; row < amplitudes.rows(); ++row) predictions.push_back({.row = first + row});
   const std::vector<size_t> valid = valid_rows(amplitudes);
-  const std::vector<Assessment> assessments = recognizer.assess_rows(batch, valid);
+  const auto logits = std::make_shared<Matrix>(options_.probabilities ? valid.size() : 0, recognizer.classes());
+  const std::vector<Assessment> assessments = recognizer.assess_rows(batch, valid, {}, *logits);
   Dwell single(1);
   for (size_t i = 0; i < valid.size(); ++i) {
     const size_t row = first + valid[i];
     Dwell& dwell = options_.dwell == 1 ? single : dwells_.try_emplace(recording_of(row), options_.dwell).first->second;
-    predictions[row] = decider_->decide(amplitudes[valid[i]], assessments[i], dwell);
+    predictions[row] = decider_->decide(batch.slice(valid[i], valid[i] + 1), assessments[i],
+                                        logits->empty() ? std::span<float>() : (*logits)[i], dwell);
+    if (options_.probabilities) predictions[row].storage = logits;
+    watch_.add(predictions[row], amplitudes[valid[i]]);
     predictions[row].row = row;
   }
 }
@@ -74,11 +79,13 @@ std::vector<RowPrediction> Predictor::predict(const Dataset& data, Monitor& moni
     if (scene_decider_) predict_scenes(data, begin, end, predictions);
   }
   monitor.progress("predicting", data.rows(), data.rows());
+  watch_.report(monitor);
   return predictions;
 }
 
 std::vector<RowPrediction> Predictor::predict(const RowValues& values, const Decoder& decoder,
                                               std::span<const size_t> recordings, Monitor& monitor) {
+  model_.recognizer();
   const size_t rows = row_count(values);
   require(recordings.empty() || recordings.size() == rows, "X has {} rows, and groups has {}", rows, recordings.size());
   std::vector<RowPrediction> predictions;
@@ -93,15 +100,8 @@ std::vector<RowPrediction> Predictor::predict(const RowValues& values, const Dec
         piece, [&](size_t row) { return recordings.empty() ? "" : std::to_string(recordings[row]); }, predictions);
   }
   monitor.progress("predicting", rows, rows);
+  watch_.report(monitor);
   return predictions;
-}
-
-Decoder decoder_for(const TrainedModel& model, Geometry given, bool complex, double cell_m) {
-  model.recognizer();
-  const Geometry own = model.format.stored;
-  require(given.channels == own.channels || (given.channels == 1 && given.cells == own.size()),
-          "profiles have {} channels, and {} were expected", given.channels, own.channels);
-  return {model.format.encoding, given.channels == own.channels ? given : own, complex, cell_m, model.format.grid};
 }
 
 Matrix embed(const TrainedModel& model, const RowValues& values, const Decoder& decoder) {
@@ -117,10 +117,10 @@ std::string recording_of(const Dataset& data, size_t row) {
 }
 
 size_t count_copies(const TrainedModel& model, const Dataset& data, std::span<const RowPrediction> predictions) {
-  if (model.references.size() == 0) return model.references.hashes.copies_in(data);
   const double reach = std::max(0.1 * model.references.spacing, 1e-6);
-  return static_cast<size_t>(std::ranges::count_if(
-      predictions, [&](const RowPrediction& prediction) { return prediction.neighbors[0].distance <= reach; }));
+  const auto near = std::ranges::count_if(
+      predictions, [&](const RowPrediction& prediction) { return prediction.neighbors[0].distance <= reach; });
+  return std::max(model.references.hashes.copies_in(data), static_cast<size_t>(near));
 }
 
 }  // namespace hrrp

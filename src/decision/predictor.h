@@ -9,6 +9,7 @@
 #include "core/monitor.h"
 #include "data/decoding.h"
 #include "decision/decision.h"
+#include "decision/rejection_watch.h"
 
 namespace hrrp {
 
@@ -36,12 +37,10 @@ class Predictor {
   DecisionOptions options_;
   std::optional<Decider> decider_;
   std::optional<SceneDecider> scene_decider_;
+  RejectionWatch watch_;
   std::map<std::string, Dwell> dwells_;
   bool has_warned_ = false;
 };
-
-/// For rows of the given size, whose channels may also lie side by side. Throws for a model of scenes.
-Decoder decoder_for(const TrainedModel& model, Geometry given, bool complex, double cell_m = 0);
 
 /// The features of each row, or NaN where it is no valid profile.
 Matrix embed(const TrainedModel& model, const RowValues& values, const Decoder& decoder);

@@ -18,6 +18,8 @@ class Session {
   /// Values as the training data had them. Any that cannot be a profile give an invalid prediction.
   RowPrediction predict(std::span<const float> values) { return decide(real_decoder_, values); }
   RowPrediction predict(std::span<const Complex> values) { return decide(complex_decoder_, values); }
+  /// The latest one, decoded.
+  ProfileBatch profile() const { return profile_; }
   /// Starts a new recording.
   void forget_dwell() { dwell_.clear(); }
 
@@ -25,8 +27,9 @@ class Session {
   template <class Value>
   RowPrediction decide(const std::optional<Decoder>& decoder, std::span<const Value> values) {
     const bool decoded =
-        decoder && values.size() == values_per_profile() && decoder->decode(values, amplitudes_[0], decoding_);
-    return decoded && is_valid_profile(amplitudes_[0]) ? decide_amplitudes() : RowPrediction();
+        decoder && values.size() == values_per_profile() && (decoder->gives_phase() || !uses_phase_) &&
+        decoder->decode(values, profile_.amplitudes[0], decoding_, as_complex(profile_.complex_cells.values()));
+    return decoded && is_valid_profile(profile_.amplitudes[0]) ? decide_amplitudes() : RowPrediction();
   }
   RowPrediction decide_amplitudes();
 
@@ -36,7 +39,9 @@ class Session {
   std::optional<Decoder> complex_decoder_;
   Decider decider_;
   Dwell dwell_;
-  Matrix amplitudes_;
+  bool uses_phase_;
+  ProfileStore profile_;
+  Matrix logits_;
   Decoder::Scratch decoding_;
   AnyScratch recognizing_;
 };

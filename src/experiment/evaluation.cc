@@ -12,38 +12,50 @@
 namespace hrrp {
 namespace {
 
-// A file may hold one class after another, and each run is then a recording of its own. Short runs are no recordings.
-Dataset with_runs_as_groups(Dataset data, size_t dwell) {
-  struct Run {
-    size_t label;
-    std::string name;
-  };
-  std::map<std::string, Run> latest;
-  Labels runs;
+// The decisions are those of `predict`, which knows no labels. Where the class keeps changing within a recording, a
+// dwell mixes objects, and the figures would mean nothing.
+void require_steady_recordings(const Dataset& data, size_t dwell) {
+  std::map<std::string, size_t> latest;
   size_t changes = 0;
   for (size_t row = 0; row < data.rows(); ++row) {
-    const Run started{data.labels.codes()[row], std::to_string(row)};
-    Run& run = latest.try_emplace(recording_of(data, row), started).first->second;
-    if (run.label != started.label && started.label != Labels::kMissing) {
-      run = started;
-      ++changes;
-    }
-    runs.push_back(run.name);
+    const size_t label = data.labels.codes()[row];
+    if (label == Labels::kMissing) continue;
+    changes += std::exchange(latest.try_emplace(recording_of(data, row), label).first->second, label) != label ? 1 : 0;
   }
-  require(
-      changes * dwell <= data.rows() / 2 && (changes == 0 || !data.groups.any() || changes * dwell <= data.rows() / 8),
-      "--dwell {} decides from consecutive profiles of one object, and the class changes {} within a recording in "
-      "these {} rows. Give the recordings with --groups, and their rows in time order",
-      dwell, counted(changes, "time"), with_commas(data.rows()));
-  data.groups = std::move(runs);
-  return data;
+  require(changes * dwell <= data.rows() / (data.groups.any() ? 8 : 2),
+          "--dwell {} decides from consecutive profiles of one object, and the class changes {} within a recording in "
+          "these {} rows. Give the recordings with --groups, and their rows in time order",
+          dwell, counted(changes, "time"), with_commas(data.rows()));
 }
+
+// A test is meant to hold unknown classes, so their share is no news.
+class WithoutNotes final : public Monitor {
+ public:
+  explicit WithoutNotes(Monitor& outer) : outer_(outer) {}
+  void progress(std::string_view task, size_t done, size_t total) override { outer_.progress(task, done, total); }
+  void warn(std::string_view text) override { outer_.warn(text); }
+
+ private:
+  Monitor& outer_;
+};
 
 std::vector<RowPrediction> predict_test(const TrainedModel& model, const Dataset& data, const DecisionOptions& options,
                                         Monitor& monitor) {
   Predictor predictor(model, options);
-  if (options.dwell == 1) return predictor.predict(data, monitor);
-  return predictor.predict(with_runs_as_groups(data, options.dwell), monitor);
+  if (options.dwell > 1) require_steady_recordings(data, options.dwell);
+  WithoutNotes messages(monitor);
+  return predictor.predict(data, messages);
+}
+
+// Where each file is a recording, as in a model trained with --groups file, another file is another recording.
+bool has_new_files(const TrainedModel& model, const Dataset& data) {
+  const auto name_of = [](const std::string& file) { return Path(file).filename().string(); };
+  std::vector<std::string> trained;
+  for (const std::string& file : model.references.file_names) trained.push_back(name_of(file));
+  const bool files_are_recordings = ReferenceOrigin::hashes_of(Labels(trained)) == model.references.groups;
+  return files_are_recordings && std::ranges::none_of(data.files.names(), [&](const std::string& file) {
+           return std::ranges::count(trained, name_of(file)) > 0;
+         });
 }
 
 // Rows from the training recordings are as near to the reference set as its rows are to each other. So are new rows
@@ -66,8 +78,8 @@ void warn_of_near_copies(const TrainedModel& model, const Dataset& data, const E
       });
   const bool is_held_out = model.calibration.rule == Calibration::Rule::conformal;
   if (warn_of_copies(evaluation.copies, evaluation.predictions.size(), monitor)) return;
-  if (known >= 20 && !has_new_groups && model.references.spacing > 0 && share(near, known) >= 0.42 &&
-      (!is_held_out || median(p_values) > 0.6)) {
+  if (known >= 20 && !has_new_groups && !has_new_files(model, data) && model.references.spacing > 0 &&
+      share(near, known) >= 0.42 && (!is_held_out || median(p_values) > 0.6)) {
     monitor.warn(fmt::format(
         "{:.0f}% of the known test rows are as near to a training row as neighbouring training rows are to each other. "
         "If they are near copies from the same recordings, the figures are too good; split by recording",
@@ -80,7 +92,7 @@ void warn_of_near_copies(const TrainedModel& model, const Dataset& data, const E
 std::vector<size_t> recordings_or_blocks(const Dataset& data) {
   if (data.groups.any()) return recordings_by_class(data);
   const std::vector<size_t> valid = valid_rows(data.amplitudes);
-  if (valid.size() == data.rows()) return renumbered(find_blocks(data).of_row);
+  if (valid.size() == data.rows()) return renumbered(find_blocks(data, data.labels.rows_by_code(), data.rows()));
   const std::vector<size_t> blocks = recordings_or_blocks(data.select(valid));
   std::vector<size_t> all(data.rows());
   for (size_t i = 0; i < valid.size(); ++i) all[valid[i]] = blocks[i];

@@ -94,7 +94,7 @@ class PartsMigration {
         added_(added.section("recognizer")),
         classes_(model.texts("classes").size()) {
     added_.text("kind", Recognizer::kKind);
-    added_.indices("labels", model.indices("references/classes", BundleReader::kAny, classes_));
+    added_.indices("references/labels", model.indices("references/classes", BundleReader::kAny, classes_));
   }
 
   void from_network() {
@@ -103,24 +103,30 @@ class PartsMigration {
     added_.flag("preprocessing/removes_floor", published.removes_floor);
     added_.number("preprocessing/log2_exponent", published.log2_exponent);
     added_.flag("preprocessing/smooths", published.smooths);
-    const std::string part = add_part(NetworkScorePart::kName, 1);
+    const std::string part = add_part(NetworkScorePart::name(), 1);
     for (const char* key : {"network", "score_name", "score"}) old_.move(key, part + "/member0/" + key);
+    added_.count(part + "/member0/learned_classes", classes_);
     Combiner::identity(classes_).save(added_);
   }
 
   void from_two_view() {
     old_.move("preprocessing/doublings", "preprocessing/log2_exponent");
-    old_.move("allowances", "offsets");
+    Combiner combiner;
+    for (const double allowance : old_.numbers("allowances", classes_))
+      combiner.lifts.push_back({.always = -allowance});
+    combiner.save(added_);
     const size_t members = old_.count("members", 1, 64);
-    const std::string profiles = add_view(NearestProfilesPart::kName, 1, 0, old_.number("profile_vote"));
+    const std::string profiles = add_view(NearestProfilesPart::name(), 1, 0, old_.number("profile_vote"));
     for (const char* key : {"matcher", "k"}) old_.move(key, profiles + "/member0/" + key);
-    const std::string classifier = add_view(OutlierClassifierPart::kName, members, 2, 1);
-    const std::string features = add_view(NearestFeaturePart::kName, members, 1, 0);
+    const std::string classifier = add_view(OutlierClassifierPart::name(), members, 2, 1);
+    const std::string features = add_view(NearestFeaturePart::name(), members, 1, 0);
     for (size_t i = 0; i < members; ++i) {
       old_.move(fmt::format("member{}/network", i), fmt::format("{}/member{}/network", classifier, i));
+      added_.count(fmt::format("{}/member{}/learned_classes", classifier, i), classes_);
+      added_.indices(fmt::format("{}/member{}/outputs", classifier, i), all_rows(classes_));
       old_.move(fmt::format("member{}/features", i), fmt::format("{}/member{}/features", features, i));
     }
-    if (old_.has("comparer")) old_.move("comparer", add_view(ResidualNetworkPart::kName, 1, 3, 0) + "/member0");
+    if (old_.has("comparer")) old_.move("comparer", add_view(ResidualNetworkPart::name(), 1, 3, 0) + "/member0");
   }
 
  private:
@@ -135,6 +141,7 @@ class PartsMigration {
   // One of the four pieces of evidence, by its place in format 1.
   std::string add_view(std::string_view name, size_t members, size_t view, double class_weight) {
     std::string part = add_part(name, members);
+    added_.flag(part + "/at_chosen_class", false);
     added_.number(part + "/class_weight", class_weight);
     added_.number(part + "/novelty_weight", old_.numbers("weights", 4)[view]);
     old_.move(fmt::format("trend{}", view), part + "/normalization");

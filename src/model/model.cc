@@ -39,6 +39,7 @@ std::string_view TrainedModel::reference_contents() const {
 void TrainedModel::list_parts() {
   summary.parts.clear();
   if (separates_targets()) return;
+  summary.relies_on = recognizer().cues().names();
   for (const Ensemble& part : recognizer().parts()) summary.parts.emplace_back(part.kind->name);
 }
 

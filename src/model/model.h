@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "data/data_statistics.h"
+#include "data/profile_statistics.h"
 #include "data/row_hashes.h"
 #include "recipes/recipes.h"
 
@@ -20,7 +21,7 @@ struct ReferenceOrigin {
   /// Of the training recordings, as hashes, since their names may be paths.
   std::vector<std::string> groups;
 
-  RowHashes hashes;  ///< In place of the rows, for a model with no reference set.
+  RowHashes hashes;  ///< Of all training rows, where the reference set lacks some.
 
   static std::vector<std::string> hashes_of(const Labels& groups);
 
@@ -33,12 +34,12 @@ struct TrainedModel {
   std::vector<std::string> classes;
   DataFormat format;
   DataStatistics statistics;
+  std::optional<ProfileStatistics> profile_statistics;
 
   AnyRecognizer any_recognizer;
   Calibration calibration;  ///< Empty for a recipe that rejects nothing.
   double reject_rate = 0;
-  /// False where the training profiles themselves look like noise, so that the look says nothing.
-  bool rejects_noise = false;
+  NoiseRule noise_rule;
   ReferenceOrigin references;
 
   Summary summary;
@@ -58,7 +59,8 @@ struct TrainedModel {
   /// What it holds of each training row: "profiles", "features", or nothing.
   std::string_view reference_contents() const;
   bool can_reject() const { return !calibration.scores.empty(); }
-  /// Sets the summary's list of parts from the recogniser.
+  bool has_probabilities() const { return !separates_targets() && recognizer().combiner().sharpness > 0; }
+  /// Sets the summary's parts and cues from the recogniser.
   void list_parts();
 };
 

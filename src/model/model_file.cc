@@ -34,6 +34,12 @@ void save_summary(const Summary& summary, const BundleWriter& bundle) {
   bundle.indices("class_rows", summary.class_rows);
   bundle.count("threshold_source", static_cast<size_t>(summary.threshold_source));
   for (const auto& [name, value] : summary.figures) bundle.section("figures").number(name, value);
+  for (size_t i = 0; const Update& update : summary.updates) {
+    const BundleWriter own = bundle.section(fmt::format("update{}", i++));
+    own.texts("new_classes", update.new_classes);
+    own.texts("forgotten_classes", update.forgotten_classes);
+    own.count("new_rows", update.new_rows);
+  }
 }
 
 Summary load_summary(const BundleReader& bundle, size_t classes) {
@@ -41,6 +47,10 @@ Summary load_summary(const BundleReader& bundle, size_t classes) {
                   .threshold_source = static_cast<ThresholdSource>(bundle.count("threshold_source", 0, UINT8_MAX))};
   const BundleReader figures = bundle.section("figures");
   for (const std::string& name : figures.keys()) summary.figures[name] = figures.number(name);
+  while (bundle.has(fmt::format("update{}", summary.updates.size()))) {
+    const BundleReader own = bundle.section(fmt::format("update{}", summary.updates.size()));
+    summary.updates.push_back({own.texts("new_classes"), own.texts("forgotten_classes"), own.count("new_rows")});
+  }
   return summary;
 }
 
@@ -68,7 +78,9 @@ void save_model(const TrainedModel& model, const BundleWriter& bundle) {
   bundle.section("options").options(options_of(options));
   bundle.texts("classes", model.classes);
   bundle.number("reject_rate", model.reject_rate);
-  bundle.flag("rejects_noise", model.rejects_noise);
+  bundle.flag("rejects_noise", model.noise_rule.recognizes_noise);
+  if (model.noise_rule.empty_class) bundle.count("empty_class", *model.noise_rule.empty_class);
+  if (model.profile_statistics) model.profile_statistics->save(bundle.section("profile_statistics"));
   bundle.text("origin/version", model.version);
   bundle.count("origin/data_hash", model.data_hash);
   save_summary(model.summary, bundle.section("summary"));
@@ -85,12 +97,15 @@ TrainedModel load_model(const BundleReader& bundle) {
                      .format = load_format(bundle.section("data")),
                      .statistics = DataStatistics::load(bundle.section("data")),
                      .reject_rate = bundle.number("reject_rate"),
-                     .rejects_noise = bundle.flag("rejects_noise"),
+                     .noise_rule = {bundle.flag("rejects_noise")},
                      .version = bundle.text("origin/version"),
                      .data_hash = bundle.count("origin/data_hash")};
   const size_t classes = model.classes.size();
-  require(classes >= 2 && classes <= kMaxClasses, "it has {} classes", classes);
+  require(classes >= 1 && classes <= kMaxClasses, "it has {} classes", classes);
   require(model.reject_rate >= 0 && model.reject_rate < 1, "it has a reject rate of {}", model.reject_rate);
+  if (bundle.has("empty_class")) model.noise_rule.empty_class = bundle.count("empty_class", 0, classes - 1);
+  if (bundle.has("profile_statistics"))
+    model.profile_statistics = ProfileStatistics::load(bundle.section("profile_statistics"), model.format.geometry);
   bundle.section("options").options(options_of(model.options));
   model.summary = load_summary(bundle.section("summary"), classes);
   model.references = load_references(bundle.section("references"), classes);

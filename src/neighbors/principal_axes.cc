@@ -63,19 +63,20 @@ PrincipalAxes principal_axes(ConstView rows, Matrix origin) {
 }
 
 // Subspace iteration from a fixed random start.
-Matrix leading_subspace(ConstView rows, size_t count) {
+Matrix leading_subspace(ConstView rows, size_t count, size_t iterations) {
   Matrix centred;
   centre(rows, mean_row(rows)[0], centred);
   Matrix basis(count, rows.columns());
   Random random(0);
   for (float& value : basis.values()) value = static_cast<float>(random.uniform(-1, 1));
   Matrix coordinates(rows.rows(), count);
-  for (size_t iteration = 0; iteration < 4; ++iteration) {
+  for (size_t iteration = 0; iteration < iterations; ++iteration) {
     kernels::multiply(centred, transposed(basis), coordinates);
     std::ranges::fill(basis.values(), 0.0F);
     kernels::add_transposed_product(coordinates, centred, basis);
     orthonormalize(basis);
   }
+  orthonormalize(basis);  // Once more, for axes of so little variance that rounding left them oblique.
   return transposed(basis);
 }
 

@@ -21,7 +21,7 @@ PrincipalAxes principal_axes(ConstView rows);
 PrincipalAxes principal_axes(ConstView rows, Matrix origin);
 
 /// An orthonormal basis of `count` columns that holds most of the rows' variance, at a cost linear in the row length.
-Matrix leading_subspace(ConstView rows, size_t count);
+Matrix leading_subspace(ConstView rows, size_t count, size_t iterations = 4);
 
 /// result = (rows - mean) axes, for as many axes as `result` has columns. `centred` is scratch memory.
 void project(ConstView rows, std::span<const float> mean, ConstView axes, View result, Matrix& centred);

@@ -1,169 +1,30 @@
 #include "profiles/default_training.h"
 
-#include "calibration/hold_out.h"
 #include "core/error.h"
-#include "core/parallel.h"
-#include "core/statistics.h"
 #include "data/selection.h"
-#include "profiles/nearest_feature_part.h"
-#include "profiles/residual_network_part.h"
-#include "signal/distortion.h"
+#include "profiles/conditioning_choice.h"
+#include "profiles/nearest_profiles_part.h"
+#include "profiles/part_selection.h"
+#include "profiles/weighing.h"
 #include "signal/echo.h"
 
 namespace hrrp {
 namespace {
 
-// A small set cannot spare rows for calibration. Several networks that each miss one fold use every row for both.
+// A small set cannot spare rows for calibration, so each is held out once. A large one holds out a single fold.
 size_t folds_for(size_t rows) { return rows <= 4000 ? 4 : 1; }
 
-// The residual network learns from synthetic outliers. Where those differ from their source no more than profiles of
-// one class differ from each other, it can learn only the traces of their making, and the classifier takes its place.
-double novelty_weight(std::string_view part, const Matching& matching) {
-  const double trust = std::clamp((matching.against_outliers - 0.65) / 0.2, 0.0, 1.0);
-  if (part == NearestProfilesPart::kName) return std::lerp(0.5, 0.3, trust);
-  if (part == NearestFeaturePart::kName) return std::lerp(1.0, 0.15, trust);
-  return part == OutlierClassifierPart::kName ? std::lerp(1.0, 0.2, trust) : trust;
+Matching matching_for(const Fitting& fitting, const HoldOut& hold_out) {
+  const MatchingLimits limits{has_noise_floor(fitting.data.amplitudes), !Cues::without(fitting.options.ignore).position, fitting.options.k};
+  return choose_matching(fitting.data, hold_out.blocks, limits, Random(fitting.options.seed).stream("matching"), fitting.monitor);
 }
 
-class Training {
- public:
-  explicit Training(const Fitting& fitting)
-      : data_(fitting.data),
-        options_(fitting.options),
-        monitor_(fitting.monitor),
-        random_(options_.seed),
-        folds_(folds_for(data_.rows())),
-        hold_out_(data_, folds_, random_),
-        noise_floor_(has_noise_floor(data_.amplitudes)),
-        reference_rows_(thinned_rows(data_.labels, options_.max_bank)) {}
-
-  FittedRecognizer run() {
-    for (size_t fold = 0; fold < folds_; ++fold)
-      std::ranges::copy(hold_out_.held_rows(fold), std::back_inserter(held_));
-    require_enough_scores(held_.size(), options_.rate());
-    const Matching matching =
-        choose_matching(data_, hold_out_.blocks(), noise_floor_, options_.k, random_.stream("matching"), monitor_);
-    const Preprocessor preprocessor(data_.format.geometry, matching.preprocessing);
-
-    PartList parts;
-    for (const PartKind& kind : default_parts()) {
-      if (novelty_weight(kind.name, matching) == 0) continue;
-      Ensemble part{&kind};
-      const size_t members = kind.traits.holds_out == HoldsOut::by_members ? folds_ : 1;
-      for (size_t member = 0; member < members; ++member) {
-        part.members.push_back(
-            kind.fit({data_, hold_out_.training_rows(member), reference_rows_, hold_out_.blocks().of_row, preprocessor,
-                      matching, noise_floor_, options_, parts, member, members, monitor_}));
-      }
-      parts.push_back(std::move(part));
-    }
-
-    const Evidence clean = held_out_evidence(preprocessor, parts, false);
-    Evidence both = clean;
-    // A new recording may be noisier than any training row, so the normalisation also learns from noisier copies.
-    if (noise_floor_) both.append(held_out_evidence(preprocessor, parts, true));
-    Combiner combiner{.offsets = std::vector<double>(classes())};
-    for (size_t i = 0; i < parts.size(); ++i) {
-      combiner.parts.push_back(
-          {1,
-           novelty_weight(parts[i].kind->name, matching),
-           {both.parts[i].novelty, both.covariates, noise_floor_ && parts[i].kind->traits.follows_noise}});
-    }
-    combiner.parts[0].of_classes = best_profile_weight(combiner, clean);
-    combiner.offsets = offsets_for(assess(combiner, clean));
-
-    std::vector<size_t> order = all_rows(held_.size());
-    std::ranges::sort(order, {}, [&](size_t i) { return held_[i]; });
-    const std::vector<size_t> rows = gather(held_, order);
-    FittedRecognizer fitted{.reference_rows = reference_rows_};
-    fitted.calibrate(gather(assess(combiner, clean), order), gather(data_.labels.codes(), rows),
-                     hold_out_.blocks_of(rows));
-    fitted.summary.figures["epochs"] = static_cast<double>(options_.epochs.value_or(suitable_epochs(data_.rows())));
-    fitted.summary.figures["auroc_outliers"] = matching.against_outliers;
-    fitted.summary.figures["auroc_left_out"] = matching.against_left_out;
-    fitted.recognizer = std::make_shared<Recognizer>(preprocessor, gather(data_.labels.codes(), reference_rows_),
-                                                     std::move(parts), std::move(combiner));
-    return fitted;
-  }
-
- private:
-  size_t classes() const { return data_.labels.names().size(); }
-
-  Evidence held_out_evidence(const Preprocessor& preprocessor, const PartList& parts, bool noisier) const {
-    constexpr size_t kChunk = 256;
-    const std::vector<size_t> reference_blocks = hold_out_.blocks_of(reference_rows_);
-    Evidence all;
-    for (size_t fold = 0; fold < folds_; ++fold) {
-      const std::vector<size_t> rows = evenly_spaced(hold_out_.held_rows(fold), noisier ? 4096 : data_.rows());
-      std::vector<Evidence> chunks(chunk_count(rows.size(), kChunk));
-      parallel_chunks(rows.size(), kChunk, [&](size_t begin, size_t end) {
-        const std::span<const size_t> chunk = std::span(rows).subspan(begin, end - begin);
-        ProfileStore profiles;
-        profiles.gather(data_.profiles(), chunk);
-        for (size_t i = 0; noisier && i < chunk.size(); ++i) {
-          Random random = random_.stream("noise").stream(chunk[i]);
-          add_random_noise(profiles.amplitudes[i], random);
-        }
-        AnyScratch scratch;
-        std::vector<Assessment> results(chunk.size());
-        EvidenceGatherer{preprocessor, parts, classes(), fold}.gather(
-            profiles, {reference_blocks, hold_out_.blocks_of(chunk)}, chunks[begin / kChunk], results, scratch);
-      });
-      for (const Evidence& chunk : chunks) all.append(chunk);
-    }
-    return all;
-  }
-
-  std::vector<Assessment> assess(const Combiner& combiner, const Evidence& evidence) const {
-    std::vector<Assessment> results(evidence.rows());
-    std::vector<float> logits(classes());
-    for (size_t row = 0; row < results.size(); ++row) combiner.combine(evidence, row, results[row], logits);
-    return results;
-  }
-
-  // Of the weights that classify the held-out rows best, the first: a moderate one if it makes no difference.
-  double best_profile_weight(Combiner combiner, const Evidence& evidence) const {
-    constexpr std::array kWeights{4.0, 1.0, 16.0, 0.0, 64.0};
-    std::array<size_t, kWeights.size()> right{};
-    for (size_t i = 0; i < kWeights.size(); ++i) {
-      combiner.parts[0].of_classes = kWeights[i];
-      const std::vector<Assessment> results = assess(combiner, evidence);
-      for (size_t j = 0; j < results.size(); ++j)
-        right[i] += results[j].nearest == data_.labels.codes()[held_[j]] ? 1 : 0;
-    }
-    return kWeights[argmax(right)];
-  }
-
-  // A class with few rows has few reference profiles, and would be rejected far more often than the rest. So a class
-  // under a fifth of the largest has its scores lowered until their 90% point is no higher than that of all rows.
-  std::vector<double> offsets_for(std::span<const Assessment> results) const {
-    const std::vector<std::vector<size_t>> members = data_.labels.rows_by_code();
-    const size_t largest = std::ranges::max(members, {}, &std::vector<size_t>::size).size();
-    std::vector<std::vector<double>> scores(members.size());
-    std::vector<double> all;
-    for (size_t i = 0; i < results.size(); ++i)
-      all.push_back(scores[data_.labels.codes()[held_[i]]].emplace_back(results[i].score));
-    std::vector<double> offsets(members.size());
-    for (size_t c = 0; c < members.size(); ++c) {
-      if (5 * members[c].size() >= largest || scores[c].empty()) continue;
-      // The highest of n scores lies near the n / (n + 1) point of their kind, give or take two standard errors.
-      const double level = std::min(0.9, share(scores[c].size(), scores[c].size() + 1));
-      const double doubt = 2 * standard_deviation(all) / std::sqrt(static_cast<double>(scores[c].size()));
-      offsets[c] = std::max(0.0, select_quantile(scores[c], 0.9) - select_quantile(all, level) + doubt);
-    }
-    return offsets;
-  }
-
-  const Dataset& data_;
-  const Options& options_;
-  Monitor& monitor_;
-  Random random_;
-  size_t folds_;
-  HoldOut hold_out_;
-  bool noise_floor_;
-  std::vector<size_t> reference_rows_;
-  std::vector<size_t> held_;  // Fold by fold.
-};
+FittedRecognizer fit_conditioned(const Fitting& fitting) {
+  HoldOut hold_out(fitting.data, folds_for(fitting.data.rows()), Random(fitting.options.seed));
+  const Matching matching = matching_for(fitting, hold_out);
+  return select_parts({fitting, std::move(hold_out), thinned_rows(fitting.data.labels, fitting.options.max_bank), matching},
+                      Cues::without(fitting.options.ignore), true);
+}
 
 }  // namespace
 
@@ -172,7 +33,53 @@ FittedRecognizer fit_default(const Fitting& fitting) {
     require_neighbors(*k, fitting.data.rows());
     require(*k <= ProfileMatcher::kShortlist, "the default recipe takes a --k of up to {}", ProfileMatcher::kShortlist);
   }
-  return Training(fitting).run();
+  Conditioning conditioning = choose_conditioning(fitting.data, fitting.monitor);
+  std::optional<Dataset> changed;
+  if (!conditioning.is_identity()) condition(conditioning, changed.emplace(fitting.data));
+  const auto conditioned = [&]() -> const Dataset& { return changed ? *changed : fitting.data; };
+  const NoiseRows noise(conditioned());
+  noise.warn_of_classes(fitting.monitor);
+  std::vector<size_t> kept = noise.rows_to_keep(fitting.monitor);
+  if (kept.size() < fitting.data.rows()) changed = conditioned().select(kept);
+
+  FittedRecognizer fitted = fit_conditioned(fitting.on(conditioned()));
+  fitted.kept_rows = std::move(kept);
+  fitted.recognizer->set_conditioning(std::move(conditioning));
+  fitted.noise_rule = noise.rule_for(conditioned().labels);
+  return fitted;
+}
+
+FittedRecognizer refit_default(const Fitting& fitting, const Recognizer& old, const Summary& old_summary, HoldOut hold_out,
+                               std::span<const size_t> old_classes) {
+  PartList carried;
+  for (const Ensemble& part : old.parts()) {
+    Ensemble own{part.kind};
+    for (const auto& member : part.members) own.members.push_back(member->carried_over(old_classes));
+    if (own.members.front() != nullptr) carried.push_back(std::move(own));
+  }
+  const auto& nearest = member_of<NearestProfilesPart>(old.parts(), NearestProfilesPart::name(), 0);
+  // Networks have learned one preprocessing. Without any, it is chosen again.
+  const Matching matching = carried.empty() ? matching_for(fitting, hold_out)
+                                            : Matching{old.preprocessor().steps(), nearest.matcher().shifts(), nearest.k(),
+                                                       old_summary.figure("auroc_outliers"), old_summary.figure("auroc_left_out")};
+  const Cues allowed = carried.empty() ? Cues::without(fitting.options.ignore) : old.cues();
+  FittedRecognizer fitted = select_parts({fitting, std::move(hold_out), thinned_rows(fitting.data.labels, fitting.options.max_bank), matching, std::move(carried)}, allowed, false);
+  fitted.recognizer->set_conditioning(old.conditioning());
+  fitted.noise_rule = NoiseRows(fitting.data).rule_for(fitting.data.labels);
+  return fitted;
+}
+
+FittedRecognizer fit_alone(const Fitting& fitting, std::string_view part) {
+  const Dataset& data = fitting.data;
+  fitting.require_classes();
+  CrossValidation validation(fitting, HoldOut(data, folds_for(data.rows()), Random(fitting.options.seed)),
+                             all_rows(data.rows()), {{.alignment = Alignment::none}});
+  const Cues cues{.level = true, .phase = !data.complex_cells.empty()};
+  validation.add(std::array{&part_named(part)}, cues);
+  Combiner combiner = fit_combiner(validation);
+  FittedRecognizer fitted = std::move(validation).finish(std::move(combiner), cues);
+  fitted.recognizer->drop_references();
+  return fitted;
 }
 
 }  // namespace hrrp

@@ -2,43 +2,55 @@
 
 #include <array>
 
-#include <fmt/format.h>
+#include "calibration/hold_out.h"
 #include "calibration/score_normalization.h"
 #include "core/parallel.h"
 #include "data/selection.h"
 #include "metrics/open_set.h"
 #include "profiles/profile_matcher.h"
 #include "signal/distortion.h"
+#include "signal/echo.h"
 
 namespace hrrp {
 namespace {
 
+// Enough rows for AUROCs within about a point.
 constexpr size_t kReferenceSample = 4096;
-constexpr size_t kQuerySample = 768;
+constexpr size_t kFewestQueries = 192;
+constexpr size_t kMostQueries = 768;
+constexpr size_t kRowsPerQuery = 6;
+// Aligning by the centroid leaves an error of a few cells.
 constexpr size_t kShifts = 4;
+// Aligning loses where the echo lies, so it must cut the shortfall by this factor.
+constexpr double kAlignmentGain = 1.1;
+// The amplitudes' powers that are tried run from 2^-2 to 2^2.
+constexpr int kWidestExponent = 2;
 
 // The AUROCs come from a few hundred rows, so each step away from plain amplitudes must earn 2% of what is left to
 // gain.
 double merit(const Matching& matching) {
   const double shortfall = 2 - matching.against_outliers - matching.against_left_out;
-  return -shortfall * (1 + 0.02 * std::abs(matching.preprocessing.log2_exponent));
+  return -shortfall * (matching.preprocessing.alignment == Alignment::none ? 1 : kAlignmentGain) *
+         (1 + 0.02 * std::abs(matching.preprocessing.log2_exponent));
 }
 
 // The rows that every candidate is tried on.
 class Trial {
  public:
-  Trial(const Dataset& data, const Blocks& blocks, bool noise_floor, std::optional<size_t> k, Random random)
+  Trial(const Dataset& data, const std::vector<size_t>& blocks, bool noise_floor, std::optional<size_t> k,
+        Random random)
       : geometry_(data.format.geometry),
         noise_floor_(noise_floor),
         ks_(k ? std::vector{*k} : std::vector<size_t>{1, 2, 4, 8, 16, ProfileMatcher::kShortlist}) {
     const std::vector<size_t> references =
         thinned_rows(data.labels, std::max(kReferenceSample, 4 * data.labels.names().size()));
-    const std::vector<size_t> queries = evenly_spaced(references, kQuerySample);
+    const std::vector<size_t> queries =
+        evenly_spaced(references, std::clamp(references.size() / kRowsPerQuery, kFewestQueries, kMostQueries));
     references_ = gather(data.amplitudes, references);
-    reference_blocks_ = gather(blocks.of_row, references);
+    reference_blocks_ = gather(blocks, references);
     reference_classes_ = gather(data.labels.codes(), references);
     known_ = gather(data.amplitudes, queries);
-    query_blocks_ = gather(blocks.of_row, queries);
+    query_blocks_ = gather(blocks, queries);
     query_classes_ = gather(data.labels.codes(), queries);
     outliers_ = known_;
     for (size_t row = 0; row < known_.rows(); ++row) {
@@ -116,42 +128,55 @@ class Trial {
 
 // A floor of noise is always removed. Left in, it wins on held-out rows, whose neighbours are as noisy as they are,
 // and then fails on a recording that is cleaner than the reference set.
-std::vector<Matching> main_candidates(bool noise_floor) {
-  std::vector<Matching> candidates;
-  for (const bool aligns : {false, true}) {
-    for (int log2_exponent = -2; log2_exponent <= 2; ++log2_exponent) {
-      candidates.push_back(
-          {{aligns ? Alignment::echo : Alignment::none, noise_floor, log2_exponent, true}, aligns ? kShifts : 0});
-    }
-  }
-  return candidates;
-}
-
-// The best so far, with smoothing and shifts turned the other way.
-std::vector<Matching> variations_of(const Matching& best) {
-  std::vector<Matching> variations(3, best);
-  variations[0].shifts = variations[1].shifts = kShifts - best.shifts;
-  variations[1].preprocessing.smooths = variations[2].preprocessing.smooths = !best.preprocessing.smooths;
-  return variations;
+Matching plain_matching(bool aligns, bool noise_floor) {
+  return {{aligns ? Alignment::echo : Alignment::none, noise_floor, 0, true}, aligns ? kShifts : 0};
 }
 
 }  // namespace
 
-Matching choose_matching(const Dataset& data, const Blocks& blocks, bool noise_floor, std::optional<size_t> k,
+// One choice after another: the alignment, the power, and then the shifts and the smoothing.
+Matching choose_matching(const Dataset& data, const std::vector<size_t>& blocks, const MatchingLimits& limits,
                          Random random, Monitor& monitor) {
-  const Trial trial(data, blocks, noise_floor, k, random);
-  std::vector<Matching> candidates = main_candidates(noise_floor);
-  const size_t first_round = candidates.size();
-  const size_t total = first_round + variations_of({}).size();
+  constexpr size_t kMostCandidates = 10;
+  const Trial trial(data, blocks, limits.noise_floor, limits.k, random);
+  size_t done = 0;
   Matching best;
-  for (size_t done = 0; done < total; ++done) {
-    monitor.progress("choosing", done, total);
-    if (done == first_round) std::ranges::copy(variations_of(best), std::back_inserter(candidates));
-    const Matching judged = trial.judge(candidates[done]);
-    if (done == 0 || merit(judged) > merit(best)) best = judged;
+  const auto improves = [&](const Matching& candidate) {
+    monitor.progress("choosing", done, kMostCandidates);
+    const Matching judged = trial.judge(candidate);
+    const bool is_better = done++ == 0 || merit(judged) > merit(best);
+    if (is_better) best = judged;
+    return is_better;
+  };
+  improves(plain_matching(true, limits.noise_floor));
+  if (!limits.must_align) improves(plain_matching(false, limits.noise_floor));
+  for (const int step : {-1, 1}) {
+    if (best.preprocessing.log2_exponent != 0) break;
+    Matching next = best;
+    do {
+      next.preprocessing.log2_exponent += step;
+    } while (std::abs(next.preprocessing.log2_exponent) <= kWidestExponent && improves(next));
   }
-  monitor.progress("choosing", total, total);
+  Matching other = best;
+  other.shifts = kShifts - best.shifts;
+  improves(other);
+  other = best;
+  other.preprocessing.smooths = false;
+  improves(other);
+  monitor.progress("choosing", kMostCandidates, kMostCandidates);
   return best;
+}
+
+double left_out_shortfall(const Dataset& data, Monitor& monitor) {
+  const bool noise_floor = has_noise_floor(data.amplitudes);
+  const Trial trial(data, HoldOut(data, 1, Random(0)).blocks, noise_floor, 1, Random(0));
+  double best = 0;
+  for (const bool aligns : {false, true}) {
+    monitor.progress("conditioning", aligns ? 1 : 0, 2);
+    best = std::max(best, trial.judge(plain_matching(aligns, noise_floor)).against_left_out);
+  }
+  monitor.progress("conditioning", 2, 2);
+  return 1 - best;
 }
 
 }  // namespace hrrp

@@ -13,11 +13,10 @@ struct NearestFeatureWork {
 };
 
 Matrix features_of_references(const PartTraining& training) {
-  const nn::Classifier& network = training.earlier_part<OutlierClassifierPart>().network();
-  Matrix features = network.features.run(training.earlier_part<NearestProfilesPart>().matcher().profiles());
-  nn::require_alive(features, network.head.run(features),
-                    gather(training.data.labels.codes(), training.reference_rows));
-  return at_unit_length(std::move(features));
+  const nn::Classifier& network =
+      member_of<OutlierClassifierPart>(training.earlier, OutlierClassifierPart::name(), training.member).network();
+  return at_unit_length(network.features.run(
+      member_of<NearestProfilesPart>(training.earlier, NearestProfilesPart::name(), 0).matcher().profiles()));
 }
 
 }  // namespace

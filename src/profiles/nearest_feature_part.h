@@ -8,8 +8,14 @@ namespace hrrp {
 /// unit length.
 class NearestFeaturePart final : public Part {
  public:
-  static constexpr std::string_view kName = "nearest-feature";
-  static constexpr PartTraits kTraits{.holds_out = HoldsOut::by_members, .needs = OutlierClassifierPart::kName};
+  static std::string name() { return "nearest-feature"; }
+  static PartTraits traits() {
+    return {.holds_out = HoldsOut::by_members,
+            .stage = Stage::networks,
+            .needs = OutlierClassifierPart::name(),
+            .novelty = Novelty::learned,
+            .weights = {2, 0.5}};
+  }
 
   explicit NearestFeaturePart(const PartTraining& training);
   NearestFeaturePart(const BundleReader& bundle, const PartContext& context);

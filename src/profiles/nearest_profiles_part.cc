@@ -7,26 +7,29 @@
 namespace hrrp {
 namespace {
 
-Matrix preprocessed_references(const PartTraining& training) {
-  if (training.reference_rows.size() == training.data.rows())
-    return training.preprocessor.apply(training.data.amplitudes);
-  return training.preprocessor.apply(gather(training.data.amplitudes, training.reference_rows));
+// Without the reference set's amplitudes, the part stores the preprocessed profiles itself.
+Matrix stored_profiles(const BundleReader& bundle, const PartContext& context) {
+  if (context.references.has_profiles()) return context.preprocessor.apply(context.references.profiles.amplitudes);
+  return bundle.matrix("matcher/profiles", context.sizes.reference_rows, context.sizes.geometry.size());
 }
 
 }  // namespace
 
 NearestProfilesPart::NearestProfilesPart(const PartTraining& training)
-    : matcher_(preprocessed_references(training), training.geometry(), training.matching.shifts),
+    : matcher_(training.preprocessor.apply(training.references.profiles.amplitudes), training.geometry(),
+               training.matching.shifts),
       k_(training.matching.k),
-      labels_(gather(training.data.labels.codes(), training.reference_rows)) {}
+      labels_(training.references.labels) {}
 
 NearestProfilesPart::NearestProfilesPart(const BundleReader& bundle, const PartContext& context)
-    : matcher_(bundle.section("matcher"), context.sizes.geometry, context.sizes.reference_rows),
+    : matcher_(bundle.section("matcher"), stored_profiles(bundle, context), context.sizes.geometry),
       k_(bundle.count("k", 1, ProfileMatcher::kShortlist)),
-      labels_(context.reference_labels.begin(), context.reference_labels.end()) {}
+      labels_(context.references.labels),
+      stores_profiles_(!context.references.has_profiles()) {}
 
 void NearestProfilesPart::save(const BundleWriter& bundle) const {
   matcher_.save(bundle.section("matcher"));
+  if (stores_profiles_) bundle.matrix("matcher/profiles", matcher_.profiles());
   bundle.count("k", k_);
 }
 

@@ -9,8 +9,10 @@ namespace hrrp {
 /// nearest. A class gains by how much nearer its nearest match is than the farthest match of the shortlist.
 class NearestProfilesPart final : public Part {
  public:
-  static constexpr std::string_view kName = "nearest-profiles";
-  static constexpr PartTraits kTraits{};
+  static std::string name() { return "nearest-profiles"; }
+  static PartTraits traits() {
+    return {.holds_out = HoldsOut::by_exclusion, .novelty = Novelty::profile_distance, .weights = {1, 0.15}};
+  }
 
   /// What it leaves in the scratch, for the residual network.
   struct Matches {
@@ -35,11 +37,13 @@ class NearestProfilesPart final : public Part {
   std::string_view reference_contents() const override { return "profiles"; }
 
   const ProfileMatcher& matcher() const { return matcher_; }
+  size_t k() const { return k_; }
 
  private:
   ProfileMatcher matcher_;
   size_t k_;
   std::vector<size_t> labels_;
+  bool stores_profiles_ = false;
 };
 
 }  // namespace hrrp

@@ -1,6 +1,7 @@
 #include "profiles/network_score_part.h"
 
 #include "core/error.h"
+#include "core/limits.h"
 #include "core/statistics.h"
 #include "generative/trainers.h"
 
@@ -79,14 +80,28 @@ NetworkScorePart::NetworkScorePart(const PartTraining& training) : score_name_(s
 }
 
 NetworkScorePart::NetworkScorePart(const BundleReader& bundle, const PartContext& context)
-    : network_(nn::Classifier::load(bundle.section("network"), context.sizes.geometry.size(), context.sizes.classes)),
+    : network_(nn::Classifier::load(bundle.section("network"), context.sizes.geometry.size(),
+                                    bundle.count("learned_classes", 1, kMaxClasses))),
       score_name_(bundle.text("score_name")),
       score_(load_score(score_name_, bundle.section("score"),
                         {context.sizes.geometry.size(), network_.features.output_size(), context.sizes.classes,
-                         context.sizes.reference_rows})) {}
+                         context.sizes.reference_rows})) {
+  require(network_.head.output_size() == context.sizes.classes || !reference_features().empty(),
+          "its network has {} outputs", network_.head.output_size());
+}
+
+NetworkScorePart::NetworkScorePart(const NetworkScorePart& old, ConstView features, std::span<const size_t> labels,
+                                   size_t classes, const Options& options)
+    : network_(old.network_),
+      score_name_(old.score_name_),
+      score_(fit_score(score_name_, {.rows = {.features = features},
+                                     .labels = labels,
+                                     .classes = classes,
+                                     .k = options.k.value_or(kPublishedK)})) {}
 
 void NetworkScorePart::save(const BundleWriter& bundle) const {
   network_.save(bundle.section("network"));
+  bundle.count("learned_classes", network_.head.output_size());
   bundle.text("score_name", score_name_);
   score_->save(bundle.section("score"));
 }
@@ -96,7 +111,7 @@ void NetworkScorePart::assess(const PartInput& input, std::span<Assessment> resu
   auto& work = scratch.get<NetworkScoreWork>();
   work.features.resize(results.size(), network_.features.output_size());
   network_.features.run(input.preprocessed, work.features, work.network);
-  network_.head.run(work.features, classes, work.network);
+  if (network_.head.output_size() == classes.columns()) network_.head.run(work.features, classes, work.network);
   for (size_t row = 0; row < results.size(); ++row) results[row].nearest = argmax(classes[row]);
   score_->assess({input.preprocessed, work.features, classes, input.exclusion}, results, work.score);
   // Where the score has its own rule for the class, that class just beats the network's.
@@ -104,7 +119,7 @@ void NetworkScorePart::assess(const PartInput& input, std::span<Assessment> resu
     classes[row][results[row].nearest] = std::nextafter(std::ranges::max(classes[row]), HUGE_VALF);
 }
 
-std::optional<Matrix> NetworkScorePart::embed(ConstView preprocessed) const {
+std::optional<Matrix> NetworkScorePart::embed(const ProfileBatch& /*given*/, ConstView preprocessed) const {
   thread_local nn::FrozenNetwork::Scratch scratch;
   Matrix features(preprocessed.rows(), network_.features.output_size());
   network_.features.run(preprocessed, features, scratch);

@@ -9,13 +9,22 @@ inline constexpr size_t kPublishedEpochs = 100;
 /// The published network, with one of the scores on it.
 class NetworkScorePart final : public Part {
  public:
-  static constexpr std::string_view kName = "network-score";
-  static constexpr PartTraits kTraits{.holds_out = HoldsOut::by_members};
+  static std::string name() { return "network-score"; }
+  static PartTraits traits() {
+    return {.holds_out = HoldsOut::by_members, .stage = Stage::networks, .novelty = Novelty::learned};
+  }
 
   static std::string_view score_of(const Options& options);
 
   explicit NetworkScorePart(const PartTraining& training);
   NetworkScorePart(const BundleReader& bundle, const PartContext& context);
+
+  /// The same network, with its score fitted to other features. The score must be one that keeps them, and names the
+  /// class itself.
+  NetworkScorePart(const NetworkScorePart& old, ConstView features, std::span<const size_t> labels, size_t classes,
+                   const Options& options);
+
+  const Score& score() const { return *score_; }
 
   void assess(const PartInput& input, std::span<Assessment> results, View classes, AnyScratch& scratch) const override;
   void save(const BundleWriter& bundle) const override;
@@ -24,7 +33,7 @@ class NetworkScorePart final : public Part {
 
   bool finds_neighbors() const override { return score_->index() != nullptr; }
   std::string_view reference_contents() const override { return score_->reference_contents(); }
-  std::optional<Matrix> embed(ConstView preprocessed) const override;
+  std::optional<Matrix> embed(const ProfileBatch& given, ConstView preprocessed) const override;
   ConstView reference_features() const override { return score_->reference_features(); }
 
  private:

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/error.h"
+#include "core/limits.h"
 #include "core/statistics.h"
 #include "scores/nearest_row_score.h"
 #include "signal/distortion.h"
@@ -39,7 +40,7 @@ nn::Classifier train_with_outliers(const PartTraining& training) {
     amplitudes.resize(geometry.size());
     const bool is_outlier = draws.chance(kOutlierShare);
     (is_outlier ? make_outlier : perturb)(data.amplitudes[row], geometry, draws, amplitudes);
-    if (training.noise_floor) {
+    if (training.has_noise_floor()) {
       add_speckle(amplitudes, draws);
       if (draws.chance(0.5)) add_random_noise(amplitudes, draws);
     }
@@ -70,13 +71,29 @@ size_t suitable_epochs(size_t rows) {
   return std::max<size_t>(round_to_size(std::min(kExamplesPerRoot * std::sqrt(count), kMostExamples) / count), 2);
 }
 
-OutlierClassifierPart::OutlierClassifierPart(const PartTraining& training) : network_(train_with_outliers(training)) {}
+OutlierClassifierPart::OutlierClassifierPart(const PartTraining& training)
+    : network_(train_with_outliers(training)), outputs_(all_rows(training.classes())) {}
 
 OutlierClassifierPart::OutlierClassifierPart(const BundleReader& bundle, const PartContext& context)
-    : network_(
-          nn::Classifier::load(bundle.section("network"), context.sizes.geometry.size(), context.sizes.classes + 1)) {
+    : network_(nn::Classifier::load(bundle.section("network"), context.sizes.geometry.size(),
+                                    bundle.count("learned_classes", 1, kMaxClasses) + 1)),
+      outputs_(bundle.indices("outputs", context.sizes.classes, network_.head.output_size())) {
   require(network_.features.output_size() == nn::kFeatureSize, "its network has {} features",
           network_.features.output_size());
+}
+
+void OutlierClassifierPart::save(const BundleWriter& bundle) const {
+  network_.save(bundle.section("network"));
+  bundle.count("learned_classes", outliers_output());
+  bundle.indices("outputs", outputs_);
+}
+
+std::shared_ptr<const Part> OutlierClassifierPart::carried_over(std::span<const size_t> old_classes) const {
+  const auto part = std::make_shared<OutlierClassifierPart>(*this);
+  part->outputs_.clear();
+  for (const size_t old : old_classes)
+    part->outputs_.push_back(old == Labels::kMissing ? outliers_output() : outputs_[old]);
+  return part;
 }
 
 void OutlierClassifierPart::assess(const PartInput& input, std::span<Assessment> results, View classes,
@@ -88,12 +105,18 @@ void OutlierClassifierPart::assess(const PartInput& input, std::span<Assessment>
   network_.features.run(input.preprocessed, features, work);
   network_.head.run(features, logits, work);
   for (size_t row = 0; row < results.size(); ++row) {
-    std::ranges::copy(logits[row].first(classes.columns()), classes[row].begin());
-    results[row].score = logits[row].back() - std::ranges::max(classes[row]);
+    const std::span<float> own = logits[row];
+    float best = -HUGE_VALF;
+    for (const size_t output : outputs_) best = output == outliers_output() ? best : std::max(best, own[output]);
+    if (std::isinf(best)) best = 0;
+    for (size_t c = 0; c < outputs_.size(); ++c)
+      classes[row][c] = outputs_[c] == outliers_output() ? best : std::exchange(own[outputs_[c]], -HUGE_VALF);
+    // What is left is the outliers' output, and those of forgotten classes.
+    results[row].score = std::ranges::max(own) - best;
   }
 }
 
-std::optional<Matrix> OutlierClassifierPart::embed(ConstView preprocessed) const {
+std::optional<Matrix> OutlierClassifierPart::embed(const ProfileBatch& /*given*/, ConstView preprocessed) const {
   thread_local nn::FrozenNetwork::Scratch scratch;
   Matrix features(preprocessed.rows(), network_.features.output_size());
   network_.features.run(preprocessed, features, scratch);

@@ -9,8 +9,11 @@ namespace hrrp {
 /// how far the outliers' logit is above the best class's.
 class OutlierClassifierPart final : public Part {
  public:
-  static constexpr std::string_view kName = "outlier-classifier";
-  static constexpr PartTraits kTraits{.holds_out = HoldsOut::by_members};
+  static std::string name() { return "outlier-classifier"; }
+  static PartTraits traits() {
+    return {
+        .holds_out = HoldsOut::by_members, .stage = Stage::networks, .novelty = Novelty::learned, .weights = {2, 0.67}};
+  }
 
   /// What each member leaves in the scratch.
   struct Outputs {
@@ -22,16 +25,23 @@ class OutlierClassifierPart final : public Part {
   OutlierClassifierPart(const BundleReader& bundle, const PartContext& context);
 
   void assess(const PartInput& input, std::span<Assessment> results, View classes, AnyScratch& scratch) const override;
-  void save(const BundleWriter& bundle) const override { network_.save(bundle.section("network")); }
+  void save(const BundleWriter& bundle) const override;
   size_t memory_bytes() const override { return network_.memory_bytes(); }
   std::string describe() const override { return "a network that classifies, with a class for synthetic outliers"; }
 
-  std::optional<Matrix> embed(ConstView preprocessed) const override;
+  std::optional<Matrix> embed(const ProfileBatch& given, ConstView preprocessed) const override;
+
+  std::shared_ptr<const Part> carried_over(std::span<const size_t> old_classes) const override;
+  bool knows_every_class() const override { return std::ranges::count(outputs_, outliers_output()) == 0; }
 
   const nn::Classifier& network() const { return network_; }
 
  private:
+  size_t outliers_output() const { return network_.head.output_size() - 1; }
+
   nn::Classifier network_;
+  // Of each class. One that was added later has the outliers' number, and gets the evidence of the best class.
+  std::vector<size_t> outputs_;
 };
 
 /// Epochs such that the examples seen grow with the square root of the rows, up to a limit.

@@ -12,9 +12,14 @@
 namespace hrrp {
 namespace {
 
+// With sketches of this size, the true nearest profile is nearly always in the shortlist.
 constexpr size_t kSketchSize = 48;
+constexpr size_t kSketchSample = 512;
+// Half cells and stretches reorder only the first few matches.
 constexpr size_t kFinalists = 8;
+// The mean of this many matches has half the speckle of one.
 constexpr size_t kTemplates = 4;
+// What a change of about 10 degrees in elevation does to an object's length.
 constexpr double kStretch = 0.02;
 
 // A cyclic Gaussian blur of each row.
@@ -35,8 +40,9 @@ Matrix blurred(ConstView rows, Geometry geometry, size_t shifts) {
 
 // The blur is symmetric, so projecting a blurred row on an axis is projecting the row on the blurred axis.
 Matrix sketching_for(ConstView profiles, Geometry geometry, size_t shifts) {
-  const Matrix sample = blurred(gather(profiles, evenly_spaced(all_rows(profiles.rows()), 1024)), geometry, shifts);
-  const Matrix axes = leading_subspace(sample, std::min(kSketchSize, geometry.size()));
+  const Matrix sample =
+      blurred(gather(profiles, evenly_spaced(all_rows(profiles.rows()), kSketchSample)), geometry, shifts);
+  const Matrix axes = leading_subspace(sample, std::min(kSketchSize, geometry.size()), 2);
   return transposed(blurred(transposed(axes), geometry, shifts));
 }
 
@@ -57,15 +63,14 @@ ProfileMatcher::ProfileMatcher(Matrix profiles, Geometry geometry, size_t shifts
       sketching_(sketching_for(profiles_, geometry, shifts)),
       index_(sketches_of(profiles_, sketching_)) {}
 
-ProfileMatcher::ProfileMatcher(const BundleReader& bundle, Geometry geometry, size_t rows)
-    : profiles_(bundle.matrix("profiles", rows, geometry.size())),
+ProfileMatcher::ProfileMatcher(const BundleReader& bundle, Matrix profiles, Geometry geometry)
+    : profiles_(std::move(profiles)),
       geometry_(geometry),
       shifts_(bundle.count("shifts", 0, geometry.cells / 2)),
       sketching_(bundle.matrix("sketching", geometry.size(), BundleReader::kAny)),
       index_(sketches_of(profiles_, sketching_)) {}
 
 void ProfileMatcher::save(const BundleWriter& bundle) const {
-  bundle.matrix("profiles", profiles_);
   bundle.count("shifts", shifts_);
   bundle.matrix("sketching", sketching_);
 }

@@ -36,7 +36,8 @@ class ProfileMatcher {
 
   /// `profiles` are preprocessed: at unit length or zero, as cells x channels.
   ProfileMatcher(Matrix profiles, Geometry geometry, size_t shifts);
-  ProfileMatcher(const BundleReader& bundle, Geometry geometry, size_t rows);
+  /// The profiles are not saved with it.
+  ProfileMatcher(const BundleReader& bundle, Matrix profiles, Geometry geometry);
   void save(const BundleWriter& bundle) const;
 
   const Matrix& profiles() const { return profiles_; }

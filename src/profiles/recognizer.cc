@@ -4,11 +4,17 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
+#include "profiles/conditioning_choice.h"
 
 namespace hrrp {
 namespace {
 
 constexpr size_t kMostParts = 64;
+
+struct ConditioningWork {
+  ProfileStore profiles;
+  std::vector<float> values;
+};
 
 struct CombiningWork {
   Evidence evidence;
@@ -31,20 +37,23 @@ Preprocessing load_preprocessing(const BundleReader& bundle) {
           .smooths = bundle.flag("smooths")};
 }
 
-PartList load_part_list(const BundleReader& bundle, const PartContext& context) {
+PartList load_part_list(const BundleReader& bundle, const RecognizerSizes& sizes, const ReferenceSet& references,
+                        const Preprocessor& preprocessor) {
   PartList parts;
   for (size_t i = 0; i < bundle.count("parts", 1, kMostParts); ++i) {
     const BundleReader own = bundle.section(fmt::format("part{}", i));
     Ensemble part{&part_named(own.text("name"))};
-    const size_t members = own.count("members", 1, kMostParts);
-    const auto is_needed = [&](const Ensemble& earlier) {
-      return earlier.kind->name == part.kind->traits.needs &&
-             (earlier.kind->traits.holds_out == HoldsOut::by_exclusion || earlier.members.size() == members);
-    };
-    require(part.kind->traits.needs.empty() || std::ranges::any_of(parts, is_needed), "its part {} needs {}",
-            part.kind->name, part.kind->traits.needs);
-    for (size_t member = 0; member < members; ++member)
-      part.members.push_back(part.kind->load(own.section(fmt::format("member{}", member)), context));
+    require(find_part(parts, part.kind->name) == nullptr, "it has the part {} twice", part.kind->name);
+    const PartTraits& traits = part.kind->traits;
+    const size_t members = own.count("members", 1, traits.holds_out == HoldsOut::by_exclusion ? 1 : kMostParts);
+    const Ensemble* needed = find_part(parts, traits.needs);
+    require(traits.needs.empty() || (needed != nullptr && (needed->kind->traits.holds_out == HoldsOut::by_exclusion ||
+                                                           needed->members.size() == members)),
+            "its part {} needs {}", part.kind->name, traits.needs);
+    for (size_t member = 0; member < members; ++member) {
+      part.members.push_back(part.kind->load(own.section(fmt::format("member{}", member)),
+                                             {sizes, references, preprocessor, parts, member}));
+    }
     parts.push_back(std::move(part));
   }
   return parts;
@@ -52,22 +61,25 @@ PartList load_part_list(const BundleReader& bundle, const PartContext& context) 
 
 }  // namespace
 
-Recognizer::Recognizer(Preprocessor preprocessor, std::vector<size_t> reference_labels, PartList parts,
-                       Combiner combiner)
+Recognizer::Recognizer(Preprocessor preprocessor, ReferenceSet references, PartList parts, Combiner combiner)
     : preprocessor_(std::move(preprocessor)),
-      reference_labels_(std::move(reference_labels)),
+      references_(std::move(references)),
       parts_(std::move(parts)),
       combiner_(std::move(combiner)) {}
 
 Recognizer::Recognizer(const BundleReader& bundle, const RecognizerSizes& sizes)
-    : preprocessor_(sizes.geometry, load_preprocessing(bundle.section("preprocessing"))),
-      reference_labels_(bundle.indices("labels", sizes.reference_rows, sizes.classes)),
-      parts_(load_part_list(bundle, {sizes, reference_labels_})),
+    : conditioning_(load_conditioning(bundle.section("conditioning"), sizes.geometry)),
+      preprocessor_(conditioning_.geometry_after(sizes.geometry), load_preprocessing(bundle.section("preprocessing"))),
+      references_(ReferenceSet::load(bundle.section("references"), preprocessor_.geometry().size(), sizes.classes,
+                                     sizes.reference_rows)),
+      parts_(load_part_list(bundle, {preprocessor_.geometry(), sizes.classes, sizes.reference_rows}, references_,
+                            preprocessor_)),
       combiner_(Combiner::load(bundle, parts_.size(), sizes.classes)) {}
 
 void Recognizer::save(const BundleWriter& bundle) const {
+  save_conditioning(conditioning_, bundle.section("conditioning"));
   save_preprocessing(preprocessor_.steps(), bundle.section("preprocessing"));
-  bundle.indices("labels", reference_labels_);
+  references_.save(bundle.section("references"));
   bundle.count("parts", parts_.size());
   for (size_t i = 0; i < parts_.size(); ++i) {
     const BundleWriter own = bundle.section(fmt::format("part{}", i));
@@ -79,48 +91,77 @@ void Recognizer::save(const BundleWriter& bundle) const {
   combiner_.save(bundle);
 }
 
+Cues Recognizer::find_cues() const {
+  Cues cues{.position = preprocessor_.steps().alignment == Alignment::none};
+  for (const Ensemble& part : parts_) {
+    for (const auto& member : part.members) cues = cues | member->cues();
+  }
+  return cues;
+}
+
+ProfileBatch Recognizer::conditioned(const ProfileBatch& batch, AnyScratch& scratch) const {
+  require(
+      batch.has_phase() || batch.rows() == 0 || !uses_phase(),
+      "the model relies on the phase of the cells, and these values have none. Give complex values at the model's own "
+      "cell size, or train on amplitudes");
+  if (conditioning_.is_identity()) return batch;
+  auto& [profiles, values] = scratch.get<ConditioningWork>();
+  condition(conditioning_, batch, preprocessor_.geometry().channels, profiles, values);
+  return profiles;
+}
+
 void Recognizer::assess(const ProfileBatch& batch, Exclusion exclusion, std::span<Assessment> results,
-                        AnyScratch& scratch) const {
+                        AnyScratch& scratch, View logits) const {
   auto& work = scratch.get<CombiningWork>();
-  EvidenceGatherer{preprocessor_, parts_, classes()}.gather(batch, exclusion, work.evidence, results, scratch);
+  EvidenceGatherer{preprocessor_, parts_, classes()}.gather(conditioned(batch, scratch), exclusion, work.evidence,
+                                                            results, scratch);
   work.logits.resize(classes());
-  for (size_t row = 0; row < results.size(); ++row) combiner_.combine(work.evidence, row, results[row], work.logits);
+  for (size_t row = 0; row < results.size(); ++row) {
+    const std::span<float> own = logits.empty() ? std::span(work.logits) : logits[row];
+    combiner_.write_logits(work.evidence, row, own);
+    combiner_.combine(work.evidence, row, own, results[row]);
+  }
 }
 
 std::vector<Assessment> Recognizer::assess_rows(const ProfileBatch& batch, std::span<const size_t> rows,
-                                                Exclusion exclusion) const {
+                                                Exclusion exclusion, View logits) const {
   // Long chunks let more queries share each leaf of an index, and short ones keep all threads busy.
-  const size_t longest = std::max<size_t>((size_t{1} << 18) / batch.amplitudes.columns(), 16);
+  const size_t longest = std::max<size_t>((size_t{1} << 18) / std::max(batch.amplitudes.columns(), classes()), 16);
   const size_t chunk = std::clamp<size_t>(rows.size() / 16, 16, longest);
   std::vector<Assessment> results(rows.size());
   parallel_chunks(rows.size(), chunk, [&](size_t begin, size_t end) {
     thread_local AnyScratch scratch;
     auto& gathered = scratch.get<ProfileStore>();
     gathered.gather(batch, rows.subspan(begin, end - begin));
-    assess(gathered, exclusion.slice(begin, end), std::span(results).subspan(begin, end - begin), scratch);
+    assess(gathered, exclusion.slice(begin, end), std::span(results).subspan(begin, end - begin), scratch,
+           logits.empty() ? View() : logits.slice(begin, end));
   });
   return results;
 }
 
-// Of the last part that has any, since a later part refines what it needs of an earlier one.
-Matrix Recognizer::features_of(ConstView amplitudes) const {
-  Matrix preprocessed(amplitudes.rows(), amplitudes.columns());
-  preprocessor_.apply(amplitudes, preprocessed);
+// Of the last part that has any, since the list ends with those that see the most.
+Matrix Recognizer::features_of(const ProfileBatch& given) const {
+  thread_local AnyScratch scratch;
+  const ProfileBatch batch = conditioned(given, scratch);
+  Matrix preprocessed(batch.rows(), batch.amplitudes.columns());
+  preprocessor_.apply(batch.amplitudes, preprocessed);
   for (size_t i = parts_.size(); i-- > 0;) {
-    if (std::optional<Matrix> features = parts_[i].members.front()->embed(preprocessed)) return std::move(*features);
+    if (std::optional<Matrix> features = parts_[i].members.front()->embed(batch, preprocessed))
+      return std::move(*features);
   }
   return preprocessed;
 }
 
 Matrix Recognizer::embed(const ProfileBatch& batch) const {
   const std::vector<size_t> valid = valid_rows(batch.amplitudes);
-  Matrix features(batch.rows(), features_of(Matrix(1, batch.amplitudes.columns(), 1)).columns());
+  const Matrix ones(1, 2 * batch.amplitudes.columns(), 1);
+  Matrix features(batch.rows(), features_of({{ones.data(), 1, batch.amplitudes.columns()}, ones}).columns());
   if (valid.size() < batch.rows()) std::ranges::fill(features.values(), NAN);
   parallel_chunks(valid.size(), 96, [&](size_t begin, size_t end) {
     const std::span<const size_t> rows = std::span(valid).subspan(begin, end - begin);
-    const bool are_a_run = rows.back() - rows.front() + 1 == rows.size();
-    const Matrix some = are_a_run ? features_of(batch.amplitudes.slice(rows.front(), rows.back() + 1))
-                                  : features_of(gather(batch.amplitudes, rows));
+    thread_local ProfileStore gathered;
+    gathered.gather(batch, rows);
+    const Matrix some = features_of(gathered);
     for (size_t i = 0; i < rows.size(); ++i) std::ranges::copy(some[i], features[rows[i]].begin());
   });
   return features;
@@ -147,7 +188,7 @@ bool Recognizer::finds_neighbors() const {
 }
 
 size_t Recognizer::memory_bytes() const {
-  size_t bytes = 0;
+  size_t bytes = references_.memory_bytes();
   for (const Ensemble& part : parts_) {
     for (const auto& member : part.members) bytes += member->memory_bytes();
   }

@@ -70,7 +70,7 @@ void ResidualNetworkPart::write_examples(const PartTraining& training, std::span
   for (size_t i = 0; i < rows.size(); ++i) {
     (is_same_object(chunk) || is_left_out(chunk) ? perturb : make_outlier)(training.data.amplitudes[rows[i]], geometry_,
                                                                            random, amplitudes);
-    if (training.noise_floor && random.chance(0.5)) add_random_noise(amplitudes, random);
+    if (training.has_noise_floor() && random.chance(0.5)) add_random_noise(amplitudes, random);
     noise_shares.push_back(training.preprocessor.apply(amplitudes, profiles[i], preprocessing));
   }
 
@@ -80,7 +80,8 @@ void ResidualNetworkPart::write_examples(const PartTraining& training, std::span
     std::ranges::transform(some, own.begin(), [&](size_t row) { return tags[row]; });
     return own;
   };
-  const ProfileMatcher& matcher = training.earlier_part<NearestProfilesPart>().matcher();
+  const ProfileMatcher& matcher =
+      member_of<NearestProfilesPart>(training.earlier, NearestProfilesPart::name(), training.member).matcher();
   NearestProfilesPart::Matches matches{std::vector<ProfileMatcher::Fit>(rows.size() * ProfileMatcher::kShortlist)};
   matcher.match(profiles, {tags_of(training.reference_rows), tags_of(rows)}, matches.fits, matches.matching);
   std::vector<float> templates(2 * geometry_.size());
@@ -91,7 +92,7 @@ void ResidualNetworkPart::write_examples(const PartTraining& training, std::span
 }
 
 ResidualNetworkPart::ResidualNetworkPart(const PartTraining& training) : geometry_(training.geometry()) {
-  const Random random = Random(training.options.seed).stream("comparer");
+  const Random random = Random(training.options.seed).stream("residuals").stream(training.member);
   const std::vector<size_t> sources = evenly_spaced(training.rows, kMostResiduals);
   const size_t wanted =
       std::min({kMostResiduals, kExamplesPerRow * sources.size(), kMostResidualValues / extent().size()});

@@ -10,8 +10,15 @@ namespace hrrp {
 /// tell those apart. It sees only a few cells at a time, and knows no classes. Novelty is its log odds.
 class ResidualNetworkPart final : public Part {
  public:
-  static constexpr std::string_view kName = "residual-network";
-  static constexpr PartTraits kTraits{.needs = NearestProfilesPart::kName, .follows_noise = false};
+  static std::string name() { return "residual-network"; }
+  static PartTraits traits() {
+    return {.holds_out = HoldsOut::by_halves,
+            .stage = Stage::networks,
+            .needs = NearestProfilesPart::name(),
+            .novelty = Novelty::learned,
+            .weights = {0, 3.3},
+            .follows_noise = false};
+  }
 
   /// Each row is matched with its own block left out: as it is, as a synthetic outlier, or with its class left out.
   explicit ResidualNetworkPart(const PartTraining& training);
@@ -21,6 +28,10 @@ class ResidualNetworkPart final : public Part {
   void save(const BundleWriter& bundle) const override;
   size_t memory_bytes() const override { return network_.weight_count() * sizeof(float); }
   std::string describe() const override { return "a network that judges how a profile differs from its matches"; }
+
+  std::shared_ptr<const Part> carried_over(std::span<const size_t> /*old_classes*/) const override {
+    return std::make_shared<ResidualNetworkPart>(*this);
+  }
 
  private:
   nn::Extent extent() const { return {geometry_.cells, 3 * geometry_.channels + 1}; }

@@ -5,6 +5,8 @@
 #include "core/table.h"
 #include "profiles/default_training.h"
 #include "profiles/published_training.h"
+#include "profiles/svm_part.h"
+#include "profiles/trees_part.h"
 #include "scenes/segment_recognizer.h"
 #include "scenes/unmixing_recognizer.h"
 #include "scenes/unmixing_training.h"
@@ -20,8 +22,12 @@ FittedRecognizer fit_automatic(const Fitting& fitting) {
 const std::vector<Recipe>& all_recipes() {
   static const std::vector<Recipe> recipes = [] {
     std::vector<Recipe> list{
-        {"auto", {"reject_rate", "epochs", "loss", "score", "k", "max_bank"}, fit_automatic, fit_unmixing},
-        {"boundary", {"reject_rate", "epochs", "loss", "score", "k", "max_bank", "phi"}, fit_published}};
+        {"auto", {"reject_rate", "epochs", "loss", "score", "k", "max_bank", "ignore"}, fit_automatic, fit_unmixing},
+        {"boundary", {"reject_rate", "epochs", "loss", "score", "k", "max_bank", "phi"}, fit_published},
+        {"svm", {"reject_rate"}, [](const Fitting& fitting) { return fit_alone(fitting, SvmPart::name()); }},
+        {"trees", {"reject_rate"}, [](const Fitting& fitting) {
+           return fit_alone(fitting, TreesPart::name(TreesFor::baseline));
+         }}};
     for (const Segmenter& segmenter : segmenters()) {
       list.push_back({.name = segmenter.name, .fit_scenes = fit_segment_recognizer});
       if (segmenter.takes_count) list.back().options = {"k"};

@@ -5,10 +5,9 @@
 #include "calibration/blocks.h"
 #include "calibration/hold_out.h"
 #include "core/error.h"
+#include "core/statistics.h"
 #include "core/text.h"
 #include "decision/predictor.h"
-#include "scenes/unmixing_recognizer.h"
-#include "scenes/unmixing_training.h"
 
 namespace hrrp {
 namespace {
@@ -33,11 +32,36 @@ void keep_known_rows(const std::vector<std::string>& classes, Dataset& data, Mon
   data.keep(rows);
 }
 
+// A new site may raise every score, and that is what calibrating is for. But then the classes are still told apart.
+std::optional<std::string> sign_of_misfit(const TrainedModel& model, const Dataset& data,
+                                          std::span<const RowPrediction> predictions) {
+  constexpr double kNearlyAll = 0.9;
+  constexpr double kNotableLoss = 0.1;
+  std::vector<double> rejected;
+  std::vector<double> right;
+  for (const RowPrediction& prediction : predictions) {
+    if (!prediction.is_scored() || !prediction.has_echo) continue;
+    rejected.push_back(prediction.p_value <= kDefaultRejectRate || prediction.verdict == Verdict::unknown ? 1 : 0);
+    const std::string& label = data.labels.name_at(prediction.row);
+    if (!label.empty() && model.classes.size() > 1) right.push_back(label == model.classes[prediction.nearest] ? 1 : 0);
+  }
+  const double before =
+      model.summary.figures.contains("held_out_accuracy") ? model.summary.figure("held_out_accuracy") : 1;
+  const bool rejects_all = mean(rejected) >= kNearlyAll;
+  if (right.empty())
+    return rejects_all ? std::optional(fmt::format("it rejects {:.0f}% of them", 100 * mean(rejected))) : std::nullopt;
+  const double chance = share(1, model.classes.size());
+  if (mean(right) >= (rejects_all ? before - kNotableLoss : std::min((before + chance) / 2, before - kNotableLoss)))
+    return std::nullopt;
+  return fmt::format("it rejects {:.0f}% of them, and names only {:.0f}% rightly", 100 * mean(rejected),
+                     100 * mean(right));
+}
+
 Calibration calibration_of(std::span<const RowPrediction> predictions, const Dataset& data) {
   const std::vector<size_t> recordings = recordings_by_class(data);
   Calibration calibration;
   for (const RowPrediction& prediction : predictions) {
-    if (!prediction.is_scored()) continue;
+    if (!prediction.is_scored() || !prediction.has_echo) continue;
     calibration.scores.push_back(prediction.score);
     calibration.blocks.push_back(recordings[prediction.row]);
   }
@@ -47,7 +71,8 @@ Calibration calibration_of(std::span<const RowPrediction> predictions, const Dat
 
 }  // namespace
 
-TrainedModel recalibrate(TrainedModel model, Dataset data, std::optional<double> reject_rate, Monitor& monitor) {
+TrainedModel recalibrate(TrainedModel model, Dataset data, std::optional<double> reject_rate, Monitor& monitor,
+                         bool force) {
   require(model.can_reject(), "the recipe {} rejects nothing, so it has no threshold to reset", model.options.recipe);
   keep_known_rows(model.classes, data, monitor);
   if (const Encoding& given = data.format.encoding; !given.background.empty()) {
@@ -60,17 +85,31 @@ TrainedModel recalibrate(TrainedModel model, Dataset data, std::optional<double>
           "{} of these {} profiles are training rows, which would set the threshold far too low; give new recordings",
           with_commas(copies), with_commas(data.rows()));
 
+  if (!model.separates_targets()) {
+    if (const std::optional<std::string> sign = sign_of_misfit(model, data, predictions)) {
+      require(force,
+              "the model no longer fits these profiles: {}. A threshold from them would let unknown objects pass. "
+              "Train again or update the model, or give --force",
+              *sign);
+      monitor.warn(fmt::format("the model no longer fits these profiles: {}", *sign));
+    }
+  }
+  if (const auto empty = static_cast<size_t>(std::ranges::count(predictions, false, &RowPrediction::has_echo));
+      empty > 0)
+    monitor.warn(fmt::format("left out {} with no echo", counted(empty, "row")));
+
   model.calibration = calibration_of(predictions, data);
   model.reject_rate = reject_rate.value_or(model.reject_rate);
   require_enough_scores(model.calibration.scores.size(), model.reject_rate);
   model.summary.threshold_source = ThresholdSource::new_rows;
   model.summary.figures["calibration_rows"] = static_cast<double>(data.rows());
-  const auto* unmixing =
-      model.separates_targets() ? dynamic_cast<const UnmixingRecognizer*>(&model.scene_recognizer()) : nullptr;
-  if (unmixing != nullptr && !data.has_true_targets && std::ranges::count(data.labels.codes(), Labels::kMissing) == 0) {
-    model.calibration = calibrate_on_mixtures(*unmixing, data, monitor);
-    require_enough_scores(model.calibration.scores.size(), model.reject_rate);
-    model.summary.threshold_source = ThresholdSource::new_mixtures;
+  if (model.separates_targets() && !data.has_true_targets &&
+      std::ranges::count(data.labels.codes(), Labels::kMissing) == 0) {
+    if (std::optional<Calibration> mixed = model.scene_recognizer().calibrate_on_mixtures(data, monitor)) {
+      model.calibration = std::move(*mixed);
+      require_enough_scores(model.calibration.scores.size(), model.reject_rate);
+      model.summary.threshold_source = ThresholdSource::new_mixtures;
+    }
   }
   return model;
 }

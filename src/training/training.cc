@@ -7,60 +7,19 @@
 #include "data/selection.h"
 #include "profiles/outlier_classifier_part.h"
 #include "scenes/unmixing_training.h"
-#include "signal/echo.h"
+#include "training/assembly.h"
 
 namespace hrrp {
 namespace {
 
-// Paths from the folder that all the files share, so that a model says nothing of the machine it was trained on.
-std::vector<std::string> relative_names(const std::vector<std::string>& files) {
-  if (files.empty()) return {""};
-  std::vector<Path> paths;
-  for (const std::string& file : files) paths.push_back(std::filesystem::absolute(file).lexically_normal());
-  Path shared = paths.front().parent_path();
-  for (const Path& path : paths) {
-    while (*path.lexically_relative(shared).begin() == "..") shared = shared.parent_path();
-  }
-  std::vector<std::string> names;
-  for (const Path& path : paths) names.push_back(path.lexically_relative(shared).string());
-  return names;
-}
+constexpr size_t kSpacingProbes = 256;
 
-// Warns of classes that are only noise, and returns whether the others never look like it.
-bool check_for_noise(const Dataset& data, Monitor& monitor) {
-  std::vector<std::string> noise_classes;
-  double worst_other = 0;
-  Preprocessor::Scratch scratch;
-  for (const std::vector<size_t>& rows : data.labels.rows_by_code()) {
-    std::vector<double> only_noise;
-    for (const size_t row : evenly_spaced(rows, 256))
-      only_noise.push_back(is_only_noise(data.amplitudes[row], scratch) ? 1 : 0);
-    if (mean(only_noise) > 0.8) {
-      noise_classes.push_back(data.labels.name_at(rows.front()));
-    } else {
-      worst_other = std::max(worst_other, mean(only_noise));
-    }
-  }
-  if (!noise_classes.empty()) {
-    monitor.warn(fmt::format("these classes look like noise only, with no echo: {}", listed(noise_classes)));
-  }
-  return worst_other < 0.05 && 2 * noise_classes.size() <= data.labels.names().size();
-}
-
-ReferenceOrigin origin_of(const Dataset& data, const Recognizer& recognizer,
-                          const std::vector<size_t>& reference_rows) {
-  if (!recognizer.finds_neighbors()) return {};
-  ReferenceOrigin origin{relative_names(data.files.names()), gather(data.files.codes(), reference_rows),
-                         gather(data.file_rows, reference_rows), gather(data.labels.codes(), reference_rows)};
-  std::ranges::replace(origin.files, Labels::kMissing, size_t{0});
-
-  const std::vector<size_t> probes = evenly_spaced(all_rows(data.rows()), 512);
+double spacing_of(const Dataset& data, const Recognizer& recognizer, const std::vector<size_t>& reference_rows) {
+  const std::vector<size_t> probes = evenly_spaced(all_rows(data.rows()), kSpacingProbes);
   std::vector<float> distances;
   for (const Assessment& result : recognizer.assess_rows(data.profiles(), probes, {reference_rows, probes}))
     distances.push_back(result.neighbors[0].distance);
-  origin.spacing = median(distances);
-  origin.groups = ReferenceOrigin::hashes_of(data.groups);
-  return origin;
+  return std::min(median(distances), std::numeric_limits<float>::max());
 }
 
 template <class Fitted>
@@ -76,7 +35,7 @@ size_t default_epochs(const Dataset& data) {
   return data.is_monopulse() ? kUnmixingEpochs : suitable_epochs(data.rows());
 }
 
-TrainedModel train(Dataset data, const Options& options, Monitor& monitor, NetworkCache* cache) {
+TrainedModel train(Dataset data, const Options& options, Monitor& monitor, NetworkCache* cache, Threshold threshold) {
   options.validate();
   keep_training_rows(data, {options.known, options.unknown}, monitor);
   if (const std::optional<std::string> doubt = doubt_about_values(data)) monitor.warn(*doubt);
@@ -94,16 +53,27 @@ TrainedModel train(Dataset data, const Options& options, Monitor& monitor, Netwo
     require(options.loss.empty() && options.score.empty(),
             "these are monopulse scenes, and --loss and --score would drop their angles; to train on the sum channel "
             "alone, give --profiles sum");
+    require(options.ignore.empty(), "--ignore is for one target a profile, and these are monopulse scenes");
+    require(model.classes.size() > 1, "scenes need two or more classes, and every row is of the class \"{}\"",
+            model.classes[0]);
     take_over(recipe.fit_scenes(data, options, monitor), model);
   } else {
-    model.rejects_noise = check_for_noise(data, monitor);
-    FittedRecognizer fitted = recipe.fit_profiles({data, options, monitor, cache});
-    model.references = origin_of(data, *fitted.recognizer, fitted.reference_rows);
+    FittedRecognizer fitted = recipe.fit_profiles({data, options, monitor, cache, threshold == Threshold::required});
+    if (fitted.kept_rows) data.keep(*fitted.kept_rows);
+    model.classes = data.labels.names();
+    if (fitted.recognizer->finds_neighbors()) {
+      model.references = origin_of(data, fitted.reference_rows);
+      model.references.spacing = spacing_of(data, *fitted.recognizer, fitted.reference_rows);
+    }
+    warn_of_rejected_classes(fitted, data.labels, options.rate(), monitor);
+    model.noise_rule = fitted.noise_rule;
+    model.profile_statistics = ProfileStatistics::of(data.amplitudes, data.format.geometry);
     take_over(std::move(fitted), model);
   }
-  if (model.references.size() == 0) model.references.hashes = RowHashes::of(data);
+  if (model.references.size() < data.rows()) model.references.hashes = RowHashes::of(data);
   for (const std::vector<size_t>& rows : data.labels.rows_by_code()) model.summary.class_rows.push_back(rows.size());
   model.list_parts();
+  warn_if_near_chance(model, monitor);
   return model;
 }
 
