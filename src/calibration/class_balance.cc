@@ -31,6 +31,12 @@ double squared_error(std::span<const double> values) {
   return square(standard_deviation(values)) / static_cast<double>(std::max<size_t>(values.size(), 2) - 1);
 }
 
+// The mean and the spread of n scores are uncertain themselves, so a new score lies farther out: about Student's t.
+double widening(size_t count) {
+  const auto n = static_cast<double>(count);
+  return std::sqrt((n + 1) / (n - 1)) * (1 + 1 / (n - 1));
+}
+
 }  // namespace
 
 std::vector<ClassLift> balance_classes(const HeldOutScores& held, std::span<const double> ceilings, double rate) {
@@ -49,7 +55,7 @@ std::vector<ClassLift> balance_classes(const HeldOutScores& held, std::span<cons
     const std::vector<double> means = block_means(own, gather(all_blocks, rows));
     const double threshold = rate * static_cast<double>(own.size()) >= kFewestInTail
                                  ? quantile(own, 1 - rate)
-                                 : mean(own) + in_spreads * standard_deviation(own);
+                                 : mean(own) + in_spreads * standard_deviation(own) * widening(own.size());
     // The variance of mean + z spread is 1 + z^2 / 2 times that of the mean.
     const double error = (1 + square(in_spreads) / 2) * (squared_error(means) + squared_error(own) +
                                                          square(pooled_spread / static_cast<double>(means.size())));

@@ -4,6 +4,7 @@
 #include "archive/npy.h"
 #include "core/parallel.h"
 #include "hrrp/hrrp.h"
+#include "support/profiles.h"
 #include "support/support.h"
 
 namespace {
@@ -94,6 +95,60 @@ TEST_P(Api, APredictionAllocatesNothingAndNeverThrows) {
 #else
   EXPECT_GT(before, at_start) << "the counter does not work";
 #endif
+}
+
+// Two classes that differ in level, as frames of two complex chirps.
+struct Frames {
+  explicit Frames(std::uint64_t seed) {
+    const Dataset data = peaked_profiles({160}, {32}, seed);
+    for (size_t row = 0; row < data.rows(); ++row) {
+      labels.emplace_back(row < 80 ? "quiet" : "loud");
+      groups.push_back(data.groups.name_at(row));
+      for (size_t i = 0; i < 64; ++i) values.emplace_back(data.amplitudes[row][i % 32] * (row < 80 ? 1.0F : 3.0F));
+    }
+  }
+
+  Profiles profiles() const {
+    Profiles all(values);
+    all.groups = groups;
+    all.encoding.chirps = 2;
+    return all;
+  }
+
+  std::vector<Complex> values;
+  std::vector<std::string> labels;
+  std::vector<std::string> groups;
+};
+
+TEST(Library, TrainsPredictsCalibratesAndUpdates) {
+  const Frames seen(1);
+  const Frames unseen(2);
+  const auto [model, summary] = train(seen.profiles(), seen.labels);
+  EXPECT_THAT(summary.relies_on, testing::Contains("level"));
+  EXPECT_THAT(summary.class_rows, ElementsAre(80, 80));
+  EXPECT_EQ(model.chirps(), 2);
+  EXPECT_EQ(model.embed(unseen.profiles()).values.size(), 160 * model.embed(unseen.profiles()).size);
+
+  const std::vector<Prediction> batch = model.predict(unseen.profiles(), {.probabilities = true});
+  Workspace workspace(Model::from_bytes(model.to_bytes()), {.probabilities = true});
+  for (size_t row = 0; row < batch.size(); ++row) {
+    const size_t before = allocations;
+    const Prediction alone = workspace.predict(std::span(unseen.values).subspan(64 * row, 64));
+    ASSERT_EQ(allocations, before);
+    ASSERT_EQ(alone.nearest, unseen.labels[row]);
+    ASSERT_EQ(alone.score, batch[row].score);
+    ASSERT_THAT(alone.probabilities, testing::ElementsAreArray(batch[row].probabilities));
+  }
+  EXPECT_EQ(calibrate(model, unseen.profiles(), unseen.labels).summary.threshold_source, ThresholdSource::new_rows);
+  EXPECT_THAT(update(model, unseen.profiles(), unseen.labels).summary.class_rows, ElementsAre(160, 160));
+  EXPECT_THAT(forget(model, {"loud"}).model.classes(), ElementsAre("quiet"));
+}
+
+TEST(Library, CanBeCancelledAndNamesOptionsAsItsHeaderDoes) {
+  const Frames seen(1);
+  EXPECT_THROW(train(seen.profiles(), seen.labels, {}, [](std::string_view, size_t done, size_t) { return done < 2; }), Cancelled);
+  EXPECT_ERROR(train(seen.profiles(), seen.labels, {.max_bank = 3}), "max_bank is at least 32");
+  EXPECT_ERROR(train(seen.profiles(), std::span(seen.labels).first(7)), "do not make 7 profiles");
 }
 
 TEST(Workspace, SeparatesAScene) {

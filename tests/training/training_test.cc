@@ -9,22 +9,10 @@
 #include "model/model_file.h"
 #include "support/profiles.h"
 #include "support/property.h"
-#include "support/support.h"
+#include "support/recognition.h"
 
 namespace hrrp {
 namespace {
-
-std::vector<double> scores_by(const TrainedModel& model, const Dataset& data) {
-  std::vector<double> scores;
-  for (const RowPrediction& prediction : Predictor(model, {}).predict(data)) scores.push_back(prediction.score);
-  return scores;
-}
-
-OpenSetMetrics metrics_by(const TrainedModel& model, const Dataset& data) {
-  return Outcomes(model.classes, data.labels, Predictor(model, {}).predict(data)).metrics();
-}
-
-TrainedModel reloaded(const std::string& bytes) { return model_from_bytes(std::as_bytes(std::span(bytes))); }
 
 class Recipes : public testing::TestWithParam<std::string> {
  protected:
@@ -87,17 +75,18 @@ TEST_P(Recipes, NeverTakeNoiseOrAConstantForAKnownClass) {
   EXPECT_EQ(session.predict(std::vector<float>(64, NAN)).verdict, Verdict::invalid);
 }
 
-TEST_P(Recipes, ThinTheBankWhenAsked) {
+TEST_P(Recipes, ThinTheReferenceSetWhenAsked) {
   const TrainedModel model = trained(training_, {.max_bank = 40});
   EXPECT_EQ(model.references.size(), 40);
   EXPECT_LT(metrics_by(model, test_).known_rejected, 0.3);
+  EXPECT_GT(metrics_by(model, test_).unknown_rejected, 0.7);
 }
 
 TEST(Default, HoldsItsRejectRateOnNewRecordingsAndForARareClass) {
   Dataset data = peaked_profiles({10'000, 0, 600}, {32}, 1);
   data.append(peaked_profiles({0, 200}, {32}, 4).select(evenly_spaced(all_rows(200), 10)));
   const TrainedModel model = train(data, {.epochs = 2}, silent_monitor());
-  EXPECT_LT(metrics_by(model, peaked_profiles({1000, 0, 1000}, {32}, 2)).known_rejected, 0.1);
+  EXPECT_NEAR(metrics_by(model, peaked_profiles({1000, 0, 1000}, {32}, 2)).known_rejected, 0.055, 0.045);
   const OpenSetMetrics rare = metrics_by(model, peaked_profiles({0, 400}, {32}, 3));
   EXPECT_GT(rare.closed_set_accuracy, 0.95);
   EXPECT_LT(rare.known_rejected, 0.25);
