@@ -113,7 +113,7 @@ HoldOut::HoldOut(const Dataset& data, size_t fold_count, Random random) : folds(
   if (!in_blocks.empty()) {
     // The whole of a short pass would leave a wider gap in aspect than a new pass meets.
     const size_t pass_rows = data.rows() / (std::ranges::max(recordings_by_class(data)) + 1);
-    const std::vector<size_t> found = find_blocks(data, in_blocks, mostly_passes ? pass_rows / 2 : data.rows());
+    const std::vector<size_t> found = find_blocks(data, in_blocks, mostly_passes ? 2 * pass_rows / 3 : data.rows());
     for (const std::vector<size_t>& rows : in_blocks) {
       for (const size_t row : rows) blocks[row] = data.rows() + found[row];
     }

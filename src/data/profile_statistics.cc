@@ -24,10 +24,10 @@ ProfileStatistics::Spread spread_of(std::vector<double> values) {
   return {select_quantile(values, 0.02), select_quantile(values, 0.5), select_quantile(values, 0.98)};
 }
 
-double median_contrast(Matrix amplitudes, Geometry geometry, int log2_exponent) {
+double contrast_of_roots(Matrix amplitudes, Geometry geometry) {
   for (size_t row = 0; row < amplitudes.rows(); ++row) {
     kernels::scale(amplitudes[row], 1 / kernels::finite_maximum(amplitudes[row]), amplitudes[row]);
-    kernels::compress(amplitudes[row], 0, log2_exponent);
+    kernels::compress(amplitudes[row], 0, -1);
   }
   return ProfileStatistics::of(amplitudes, geometry).contrast[1];
 }
@@ -96,12 +96,8 @@ std::vector<std::string> ProfileStatistics::differences_in(ConstView amplitudes,
 
   const auto contrast_gap = [&](double own) { return std::abs(std::log(own / contrast[1])); };
   const double gap = contrast_gap(other.contrast[1]);
-  if (gap > std::log(kNotableContrast)) {
-    if (2 * contrast_gap(median_contrast(sample, geometry, -1)) < gap)
-      return {"they look like power, where training had amplitudes"};
-    if (2 * contrast_gap(median_contrast(sample, geometry, 1)) < gap)
-      return {"they look like amplitudes, where training had power"};
-  }
+  if (gap > std::log(kNotableContrast) && 2 * contrast_gap(contrast_of_roots(sample, geometry)) < gap)
+    return {"they look like power, where training had amplitudes"};
   if (const double change = odd_change - usual_change; std::abs(change) > kNotableChannelDb) {
     return {change < -40 ? fmt::format("channel {} is dead", odd_channel)
                          : fmt::format("channel {} is {:.0f} dB {} against the others", odd_channel, std::abs(change),
@@ -113,7 +109,8 @@ std::vector<std::string> ProfileStatistics::differences_in(ConstView amplitudes,
   if (sees_level && (level < level_db[0] - kNotableLevelDb || level > level_db[2] + kNotableLevelDb))
     differences.push_back(fmt::format("their level differs by {:+.0f} dB, as with another gain", level - level_db[1]));
   if (other.noise_db[1] > std::max(noise_db[2], noise_db[1] + kNotableNoiseDb))
-    differences.push_back(fmt::format("they have {:.0f} dB more noise", other.noise_db[1] - noise_db[1]));
+    differences.push_back(fmt::format("they have {:.0f} dB more noise, or are amplitudes where training had power",
+                                      other.noise_db[1] - noise_db[1]));
 
   const auto mismatch_at = [&](std::ptrdiff_t shift) { return mismatch(mean_shape[0], other.mean_shape[0], shift); };
   const std::ptrdiff_t widest = std::min(kWidestShift, static_cast<std::ptrdiff_t>(geometry.cells / 2));

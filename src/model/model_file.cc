@@ -104,7 +104,7 @@ TrainedModel load_model(const BundleReader& bundle) {
   require(classes >= 1 && classes <= kMaxClasses, "it has {} classes", classes);
   require(model.reject_rate >= 0 && model.reject_rate < 1, "it has a reject rate of {}", model.reject_rate);
   if (bundle.has("empty_class")) model.noise_rule.empty_class = bundle.count("empty_class", 0, classes - 1);
-  if (bundle.has("profile_statistics"))
+  if (bundle.has("profile_statistics/mean_shape"))
     model.profile_statistics = ProfileStatistics::load(bundle.section("profile_statistics"), model.format.geometry);
   bundle.section("options").options(options_of(model.options));
   model.summary = load_summary(bundle.section("summary"), classes);

@@ -73,7 +73,7 @@ Cues earned_cues(const CrossValidation& validation, Cues allowed) {
   double least = HUGE_VAL;
   for (const Cues cues : {Cues(), Cues{.level = true}, Cues{.phase = true}, Cues{.level = true, .phase = true}}) {
     if (!allowed.cover(cues) || error(cues) > kMostCueHarm * error({})) continue;
-    const double cost = (stack_parts(validation, places_within(validation, cues)).log_loss + kLeastLoss) *
+    const double cost = (calibrated_loss(validation, places_within(validation, cues)) + kLeastLoss) *
                         std::min({shortfall({}), shortfall({.level = cues.level}), shortfall(cues)}) *
                         (cues.level ? gain : 1) * (cues.phase ? gain : 1);
     if (cost < least) std::tie(least, best) = std::pair(cost, cues);
@@ -106,7 +106,8 @@ bool classes_have_aspects(const CrossValidation& validation) {
 // Networks earn their cost on far targets, which show many aspects, or move within the gate and have only their shape.
 bool networks_may_help(const CrossValidation& validation, Cues cues) {
   const bool is_shape_alone = cues == Cues() && validation.matching().preprocessing.alignment != Alignment::none;
-  return (is_shape_alone || classes_have_aspects(validation)) && validation.fitting().data.format.geometry.size() <= kMostNetworkValues;
+  return (is_shape_alone || classes_have_aspects(validation)) &&
+         validation.fitting().data.format.geometry.size() <= kMostNetworkValues;
 }
 
 // Whether a short training of the classifier improves on the parts so far, in the first fold.
@@ -150,8 +151,7 @@ void drop_idle_parts(CrossValidation& validation) {
   for (size_t place = parts.size(); place-- > 0;) {
     const bool is_needed = std::ranges::any_of(
         kept, [&](size_t later) { return parts[later].kind->traits.needs == parts[place].kind->name; });
-    if (place == 0 || is_needed || shares[place] >= kLeastShare ||
-        weights[place] >= kLeastShare * all_weights)
+    if (place == 0 || is_needed || shares[place] >= kLeastShare || weights[place] >= kLeastShare * all_weights)
       kept.push_back(place);
   }
   std::ranges::reverse(kept);

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/statistics.h"
+#include "kernels/vector.h"
 #include "metrics/open_set.h"
 
 namespace hrrp {
@@ -26,6 +27,11 @@ constexpr double kMarginWeight = 0.25;
 // The AUROCs against synthetic outliers between which trust in them rises from 0 to 1.
 constexpr double kUntrustedAuroc = 0.65;
 constexpr double kTrustedAuroc = 0.85;
+
+// The ridge is that of a tenth of a row, and only keeps the factor finite where no row is wrong.
+Stack sharpened(ConstView logits, std::span<const size_t> labels) {
+  return Stack::fit(std::array{logits}, labels, 0.1 * share(1, labels.size()));
+}
 
 Matrix logits_of(const Combiner& combiner, const Evidence& evidence) {
   Matrix logits(evidence.rows(), combiner.lifts.size());
@@ -108,6 +114,14 @@ Stack stack_parts(const CrossValidation& validation, std::span<const size_t> pla
   return Stack::fit(evidence, validation.labels(), kStackRidge / static_cast<double>(validation.block_count()), priors);
 }
 
+double calibrated_loss(const CrossValidation& validation, std::span<const size_t> places) {
+  const Evidence& evidence = validation.evidence();
+  Matrix logits(evidence.rows(), evidence.parts[0].classes.columns(), 0);
+  for (size_t i = 0; const double weight : stack_parts(validation, places).weights)
+    kernels::add_scaled(evidence.parts[places[i++]].classes.values(), static_cast<float>(weight), logits.values());
+  return sharpened(logits, validation.labels()).log_loss;
+}
+
 double error_rate(const CrossValidation& validation, size_t place) {
   const ConstView classes = validation.evidence().parts[place].classes;
   size_t wrong = 0;
@@ -168,10 +182,9 @@ std::vector<double> novelty_weights(const CrossValidation& validation) {
   return weights;
 }
 
-// The ridge is that of one row, and only keeps the factor finite where no row is wrong.
 double fit_sharpness(ConstView logits, std::span<const size_t> labels) {
   constexpr double kLeastSharpness = 1e-6;
-  return std::max(Stack::fit(std::array{logits}, labels, 0.1 * share(1, labels.size())).weights[0], kLeastSharpness);
+  return std::max(sharpened(logits, labels).weights[0], kLeastSharpness);
 }
 
 Combiner fit_combiner(const CrossValidation& validation) {

@@ -9,6 +9,9 @@ namespace hrrp {
 /// Stacks the class evidence of the listed parts.
 Stack stack_parts(const CrossValidation& validation, std::span<const size_t> places);
 
+/// The log loss of their stack once its probabilities are calibrated. The ridge alone would favour more parts.
+double calibrated_loss(const CrossValidation& validation, std::span<const size_t> places);
+
 /// Of a part's class evidence alone.
 double error_rate(const CrossValidation& validation, size_t place);
 

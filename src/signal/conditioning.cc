@@ -15,10 +15,10 @@ namespace {
 // Quantised noise has a zero here and there, but not this many in a row.
 constexpr size_t kShortestBlank = 4;
 
-// The logarithm of Rayleigh noise has a spread of 5.57 dB and a skewness of -1.14, or less where it is clipped. Linear
-// noise has +0.63, and averaged noise about 0.
-constexpr double kLogNoiseSpreadDb = 5.57;
-constexpr double kMostLogNoiseSkewness = -0.5;
+// The logarithm of Rayleigh noise has its 10% point 8.18 dB under its median, and its 90% point 5.21 dB over it. The
+// ratio of the two is 1.57, against 0.74 for linear noise and 1 for averaged noise.
+constexpr double kLogNoiseSpanDb = 8.18 + 5.21;
+constexpr double kLeastLogNoiseLean = 1.25;
 constexpr size_t kQuietWindow = 8;
 
 // Rayleigh amplitudes have their 10% point at 0.39 of their median. A static return holds it far higher.
@@ -69,21 +69,23 @@ void remove_background(std::span<const float> pairs, std::span<float> amplitudes
   }
 }
 
-// The cells of the quieter half of a row's windows, less their mean. A window is judged by its neighbours, so that
-// choosing it does not bend its own values.
+// The cells of the quieter half of a row's windows, less their median. A window is judged with its neighbours, so that
+// choosing it hardly bends its own values.
 void add_quiet_cells(std::span<const float> values, std::vector<double>& deviations) {
   const size_t windows = values.size() / kQuietWindow;
   const auto window = [&](size_t i) { return values.subspan(i % windows * kQuietWindow, kQuietWindow); };
   std::vector<std::pair<float, size_t>> loudness;
   for (size_t i = 0; i < windows; ++i) {
     if (std::ranges::max(window(i)) > std::ranges::min(window(i)))
-      loudness.emplace_back(kernels::sum(window(i + 1)) + kernels::sum(window(i + windows - 1)), i);
+      loudness.emplace_back(
+          kernels::sum(window(i + 1)) + kernels::sum(window(i)) + kernels::sum(window(i + windows - 1)), i);
   }
   std::ranges::sort(loudness);
   std::vector<double> quiet;
   for (const auto& [level, i] : std::span(loudness).first(loudness.size() / 2))
     quiet.insert(quiet.end(), window(i).begin(), window(i).end());
-  const double centre = mean(quiet);
+  if (quiet.empty()) return;
+  const double centre = median(quiet);
   for (const double value : quiet) deviations.push_back(value - centre);
 }
 
@@ -117,12 +119,11 @@ std::optional<Gate> cells_within_padding(ConstView amplitudes, Geometry geometry
 double log_video_scale(ConstView amplitudes) {
   std::vector<double> deviations;
   for (size_t row = 0; row < amplitudes.rows(); ++row) add_quiet_cells(amplitudes[row], deviations);
-  const double spread = standard_deviation(deviations);
-  double skewness = 0;
-  for (const double deviation : deviations) skewness += deviation * square(deviation);
-  skewness /= static_cast<double>(deviations.size()) * spread * square(spread);
-  if (!(skewness < kMostLogNoiseSkewness)) return 0;
-  const double db_per_unit = kLogNoiseSpreadDb / spread;
+  if (deviations.empty()) return 0;
+  const double below = -select_quantile(deviations, 0.1);
+  const double above = select_quantile(deviations, 0.9);
+  if (!(above > 0 && below > kLeastLogNoiseLean * above)) return 0;
+  const double db_per_unit = kLogNoiseSpanDb / (below + above);
   // A compressed image also leans this way, but its values would span more decibels than any receiver has.
   constexpr double kWidestVideoDb = 400;
   return db_per_unit * kernels::finite_maximum(amplitudes.values()) < kWidestVideoDb ? db_per_unit : 0;

@@ -1,6 +1,6 @@
+#include "training/updating.h"
 #include "model/description.h"
 #include "support/recognition.h"
-#include "training/updating.h"
 
 namespace hrrp {
 namespace {
@@ -12,17 +12,21 @@ class Updating : public testing::TestWithParam<std::string> {
   Dataset test_ = peaked_profiles({200, 200, 200, 200}, {48}, 9);
 };
 
-INSTANTIATE_TEST_SUITE_P(OneTarget, Updating, testing::Values("auto", "boundary"), [](const auto& test) { return test.param; });
+INSTANTIATE_TEST_SUITE_P(OneTarget, Updating, testing::Values("auto", "boundary"),
+                         [](const auto& test) { return test.param; });
 
 TEST_P(Updating, LearnsANewClassFromItsRowsAlone) {
   const TrainedModel old = reloaded(model_to_bytes(trained(peaked_profiles({120, 120}, {48}, 1))));
-  const TrainedModel model = reloaded(model_to_bytes(update(old, peaked_profiles({0, 0, 80}, {48}, 2), {}, silent_monitor())));
+  const TrainedModel model =
+      reloaded(model_to_bytes(update(old, peaked_profiles({0, 0, 80}, {48}, 2), {}, silent_monitor())));
   EXPECT_THAT(model.classes, ElementsAre("a", "b", "c"));
   EXPECT_THAT(describe_training(model), testing::Contains("An update added 80 rows, and learned c."));
   const OpenSetMetrics metrics = metrics_by(model, test_);
   EXPECT_GT(metrics.closed_set_accuracy, 0.98);
   EXPECT_GT(metrics.auroc, 0.95);
-  EXPECT_NEAR(metrics.known_rejected, 0.085, 0.075);
+  EXPECT_GT(metrics.known_rejected, 0.01);
+  EXPECT_LT(metrics.known_rejected,
+            GetParam() == "auto" ? 0.12 : 0.3);  // The published rule rejects more than its rate.
 }
 
 TEST_P(Updating, ForgetsAClassAndItsRows) {
@@ -52,7 +56,8 @@ TEST_P(Updating, SaysWhatIsWrongWithItsInput) {
 TEST(Update, TakesAModelOfFormat1WhereItHoldsEnough) {
   const auto saved = [](const char* name) { return load_model(Path(HRRP_SAVED_MODELS) / name); };
   const TrainedModel boundary = saved("boundary.hrrp");
-  EXPECT_EQ(update(boundary, peaked_profiles({40}, {32}, 1), {}, silent_monitor()).classes.size(), boundary.classes.size() + 1);
+  EXPECT_EQ(update(boundary, peaked_profiles({40}, {32}, 1), {}, silent_monitor()).classes.size(),
+            boundary.classes.size() + 1);
   EXPECT_ERROR(require_updatable(saved("auto.hrrp")), "format 1");
   EXPECT_ERROR(require_updatable(saved("auto-scenes.hrrp")), "for scenes cannot be updated");
 }
