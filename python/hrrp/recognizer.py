@@ -90,7 +90,12 @@ class Recognizer(ClassifierMixin, ModelEstimator):
         return self
 
     def calibrate(
-        self, X: ArrayLike, y: ArrayLike | None = None, groups: ArrayLike | None = None, background: Background = None, force: bool = False
+        self,
+        X: ArrayLike,
+        y: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+        background: Background = None,
+        force: bool = False,
     ) -> Recognizer:
         """Resets the threshold from new profiles of the known classes. Without `y`, all are taken as known.
 
@@ -129,7 +134,7 @@ class Recognizer(ClassifierMixin, ModelEstimator):
             return self._labels[found.nearest]
         return self._labels[found.label]
 
-    @available_if(_has_probabilities)
+    @available_if(_has_probabilities)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: ArrayLike) -> Array:
         """The probability of each of `classes_`, if the row is of a known class; NaN for an invalid row."""
         with self._listener() as listener:

@@ -124,7 +124,9 @@ HoldOut::HoldOut(const Dataset& data, size_t fold_count, Random random) : folds(
   if (folds > 1) return;
   // A fifth of a small class is too few rows to set its threshold from, so it gives two.
   for (const std::vector<size_t>& rows : classes) {
-    for (const size_t row : rows) fold_of[row] = rows.size() < kSmallClassRows && fold_of[row] == 1 ? 0 : fold_of[row];
+    const auto kept = std::ranges::count_if(rows, [&](size_t row) { return fold_of[row] > 1; });
+    if (rows.size() >= kSmallClassRows || 2 * kept < std::ssize(rows)) continue;
+    for (const size_t row : rows) fold_of[row] = fold_of[row] == 1 ? 0 : fold_of[row];
   }
 }
 

@@ -68,5 +68,7 @@ def test_macro_f1_has_no_unknown_class_where_the_test_has_none(program, aircraft
 
 
 def test_calibrate_knows_training_rows_that_the_model_does_not_keep(program, aircraft):
-    program.run("train", aircraft / "train.npz", "-o", "thin.hrrp", "--max-bank", 60, "--recipe", "boundary", "--epochs", 5)
+    program.run(
+        "train", aircraft / "train.npz", "-o", "thin.hrrp", "--max-bank", 60, "--recipe", "boundary", "--epochs", 5
+    )
     assert "training rows" in program.error("calibrate", "thin.hrrp", aircraft / "train.npz", "-o", "out.hrrp")
