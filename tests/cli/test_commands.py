@@ -273,7 +273,7 @@ def test_scenes_work_from_amplitudes_and_angles_alone(program, vehicles):
     assert "only angles" in program.error("predict", vehicles / "model.hrrp", "overlap.npz")
 
 
-@pytest.mark.parametrize("name", ["auto", "boundary", "auto-scenes", "pi-dbscan"])
+@pytest.mark.parametrize("name", ["auto", "boundary", "auto-scenes", "pi-dbscan", "auto-2"])
 def test_saved_models_still_give_their_predictions(program, root, name):
     folder = root / "tests" / "models"
     expected = np.load(folder / f"{name}-expected.npz")

@@ -1,3 +1,4 @@
+#include "decision/scene_session.h"
 #include "decision/session.h"
 #include "fuzz/fuzz.h"
 #include "model/model_file.h"
@@ -16,7 +17,8 @@ std::vector<hrrp::ZipEntry> entries_of(const std::string& name) {
 // The bytes are a manifest, which goes with the arrays of the saved model whose kind it names.
 void parse(std::span<const std::byte> bytes) {
   static std::array models{std::pair("two-view", entries_of("auto")), std::pair("unmixing", entries_of("auto-scenes")),
-                           std::pair("segments", entries_of("pi-dbscan")), std::pair("", entries_of("boundary"))};
+                           std::pair("segments", entries_of("pi-dbscan")),
+                           std::pair("nearest-profiles", entries_of("auto-2")), std::pair("", entries_of("boundary"))};
   const std::string manifest(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   std::vector<hrrp::ZipEntry>& entries = std::ranges::find_if(models, [&](const auto& model) {
                                            return manifest.find(model.first) != std::string::npos;
