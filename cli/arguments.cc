@@ -124,7 +124,7 @@ class Parser {
     add<commands::Compare>(app_, "compare",
                            "Compare the methods of both papers and the default; it resumes where it stopped",
                            {"hrrp compare train.npz --test test.npz -o results --seeds 1 --epochs 10",
-                            "hrrp compare recordings/ --groups file --methods ring,arpl,auto -o results",
+                            "hrrp compare sessions/ --groups file --folds group --methods auto,svm,trees",
                             "hrrp compare train.npz --test overlap.npz snr.npz -o sweeps"});
   }
 

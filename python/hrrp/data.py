@@ -33,7 +33,7 @@ class Data(dict[str, Array]):
 def read(path: Source | Sequence[Source], **options: Any) -> Data:
     """Reads files or folders as one data set, with profiles along range: amplitudes, or complex where they were."""
     with Listener() as listener:
-        data = from_core(_core.read(to_sources(path), read_options(options), listener))
+        data = from_core(_core.read(to_sources(path), with_background(checked(options, "read")), listener))
     if "decoded_with" in data and "X" in data:
         data["X"] = marked(data["X"], str(data["decoded_with"].flat[0]))
     return data
@@ -61,10 +61,6 @@ def to_sources(given: Source | Sequence[Source]) -> list[Any]:
     ]
 
 
-def read_options(options: Mapping[str, Any]) -> dict[str, Any]:
-    return with_background(checked(options, "read"))
-
-
 def with_background(options: dict[str, Any]) -> dict[str, Any]:
     """A background may be arrays too, where the command line takes a file."""
     given = options.get("background")
@@ -72,18 +68,6 @@ def with_background(options: dict[str, Any]) -> dict[str, Any]:
         return options
     arrays = _arrays_for_core(given if isinstance(given, Mapping) else {"X": given})
     return options | {"background": "background", "background_arrays": arrays}
-
-
-def core_options(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Takes a gate as a pair too, and one text where a list is wanted."""
-    result = dict(options)
-    if isinstance(gate := result.get("gate"), (tuple, list)):
-        result["gate"] = ":".join(map(str, gate))
-    for name in ("where", "known", "unknown", "methods"):
-        if (value := result.get(name)) is not None:
-            items = ([value] if name == "where" else value.split(",")) if isinstance(value, str) else value
-            result[name] = [str(item) for item in items]
-    return result
 
 
 def _arrays_for_core(arrays: Mapping[str, ArrayLike]) -> dict[str, Any]:

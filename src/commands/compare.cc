@@ -3,16 +3,34 @@
 #include "core/error.h"
 #include "experiment/outside_scores.h"
 #include "report/comparison_report.h"
+#include "report/results_table.h"
 
 namespace hrrp::commands {
+namespace {
+
+// They follow the lines of the comparison's own methods.
+std::vector<Result> results_in_files(const std::vector<Path>& scores, const Comparison& comparison) {
+  std::vector<Result> results = results_of_scores(scores, comparison.splitter());
+  for (const Unit& unit : comparison.units()) {
+    for (const Entry& entry : unit.entries) {
+      require(std::ranges::none_of(results, [&](const Result& result) { return result.entry.method == entry.method; }),
+              "a file of --scores has the name of the method {}; rename it", entry.method);
+    }
+  }
+  return results;
+}
+
+}  // namespace
 
 Comparison Compare::plan(Monitor& monitor) const {
   ComparisonOptions chosen = options;
-  chosen.classes = data.classes;
+  chosen.splits.classes = data.classes;
   const std::vector<std::string> for_scenes = scene_methods();
   DataFiles files = data;
-  files.options.wants_angles = std::ranges::all_of(
-      chosen.methods, [&](const std::string& name) { return std::ranges::count(for_scenes, name) > 0; });
+  files.options.wants_angles =
+      chosen.own_methods.empty() && std::ranges::all_of(chosen.methods, [&](const std::string& name) {
+        return std::ranges::count(for_scenes, name) > 0;
+      });
   Dataset rows = files.read_labelled(monitor);
   std::optional<Dataset> test_rows;
   if (!test.paths.empty() || !test.in_memory.empty()) {
@@ -24,33 +42,25 @@ Comparison Compare::plan(Monitor& monitor) const {
     test_rows = files.read_labelled(monitor);
   }
   Comparison comparison(std::move(rows), std::move(test_rows), chosen, folder / "runs", monitor);
-  own_results(comparison);  // A fault in them should show before the long work.
+  results_in_files(scores, comparison);  // A fault in them should show before the long work.
   return comparison;
 }
 
-std::vector<Result> Compare::own_results(const Comparison& comparison) const {
-  std::vector<Result> results;
-  for (const Path& path : scores) {
-    const Trial trial = comparison.trial(0);
-    require(comparison.has_given_test() && !trial.classes_were_drawn && !comparison.is_of_scenes(),
-            "--scores needs the profiles that they are for as --test, and unknown classes that are not drawn anew");
-    results.emplace_back(result_of_scores(path, trial)).seed = options.seed;
-    require(std::ranges::count(open_set_methods(), results.back().entry.method) == 0,
-            "{} has the name of one of our methods; rename it", path.string());
-  }
-  return results;
+void Compare::prepare_folder() const {
+  make_folder(folder);
+  DataFiles inputs = data;
+  inputs.paths.insert(inputs.paths.end(), test.paths.begin(), test.paths.end());
+  for (const char* name : {"results.csv", "report.html"}) inputs.require_apart(folder / name, scores);
 }
 
 report::Table Compare::finish(const Comparison& comparison, const Console& console) const {
   Run all = comparison.gathered();
   for (const std::string& warning : all.warnings) console.monitor.warn(warning);
-  for (Result& result : own_results(comparison)) all.results.push_back(std::move(result));
-  std::vector<std::vector<std::string>> unknown_classes;
-  for (size_t seed = 0; seed < options.seeds; ++seed)
-    unknown_classes.push_back(comparison.trial(seed).unknown_classes());
-  report::Table results = report::results_table(comparison, all.results, unknown_classes);
+  std::ranges::move(results_in_files(scores, comparison), std::back_inserter(all.results));
+  report::Table results = report::results_table(comparison, all.results);
   write_file(folder / "results.csv", results.csv());
-  const report::Document document = report::describe_comparison(comparison, all, unknown_classes);
+  report::Document document = report::describe_comparison(comparison, all);
+  document.command = console.command;
   document.write(folder / "report.html");
   console.print(fmt::format("{}\nWrote {} and {}.\n", document.text(), (folder / "results.csv").string(),
                             (folder / "report.html").string()));
@@ -60,9 +70,8 @@ report::Table Compare::finish(const Comparison& comparison, const Console& conso
 }
 
 void Compare::run(const Console& console) const {
-  const Comparison comparison = plan(console.monitor);
-  make_folder(folder);
-  data.require_apart(folder / "results.csv", scores);
+  Comparison comparison = plan(console.monitor);
+  prepare_folder();
   comparison.run_pending(console.monitor);
   finish(comparison, console);
 }

@@ -15,10 +15,11 @@ struct Compare {
 
   void run(const Console& console) const;
 
-  /// The two ends of `run`, for a caller that performs the runs itself. The second returns results.csv.
+  /// The steps of `run`, for a caller that performs the runs itself. The last returns results.csv.
   Comparison plan(Monitor& monitor) const;
+  /// Throws if the results could not be written, or would replace an input.
+  void prepare_folder() const;
   report::Table finish(const Comparison& comparison, const Console& console) const;
-  std::vector<Result> own_results(const Comparison& comparison) const;
 };
 
 }  // namespace hrrp::commands

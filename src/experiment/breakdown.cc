@@ -9,7 +9,6 @@
 namespace hrrp {
 namespace {
 
-constexpr size_t kMostValues = 30;
 constexpr size_t kRanges = 12;
 
 std::vector<Breakdown::Bin> in_ranges(const Column& column, std::span<const size_t> rows) {
@@ -29,23 +28,25 @@ std::vector<Breakdown::Bin> in_ranges(const Column& column, std::span<const size
 
 }  // namespace
 
-Breakdown::Breakdown(std::string column_name, const Column& column)
+Breakdown::Breakdown(std::string column_name, const Column& column, size_t most_values)
     : name(std::move(column_name)), is_text(column.is_text()) {
   Labels values;
   std::vector<size_t> present;
   for (size_t row = 0; row < column.size(); ++row) {
     const bool has_value = is_text || std::isfinite(column.number(row));
     if (has_value) present.push_back(row);
-    if (is_text || values.names().size() <= kMostValues) values.push_back(has_value ? column.text(row) : "");
+    if (is_text || values.names().size() <= most_values) values.push_back(has_value ? column.text(row) : "");
   }
-  if (!is_text && values.names().size() > kMostValues) {
+  if (!is_text && values.names().size() > most_values) {
     bins = in_ranges(column, present);
     return;
   }
   for (std::vector<size_t>& rows : values.rows_by_code()) {
-    bins.push_back({values.name_at(rows[0]), is_text ? static_cast<double>(bins.size()) : column.number(rows[0]),
+    bins.push_back({values.name_at(rows[0]), column.number(rows[0]),
                     std::move(rows)});
   }
+  if (is_text) std::ranges::sort(bins, natural_less, &Bin::name);
+  for (size_t i = 0; is_text && i < bins.size(); ++i) bins[i].middle = static_cast<double>(i);
   std::ranges::sort(bins, {}, &Bin::middle);
 }
 
@@ -60,7 +61,7 @@ std::vector<Breakdown> breakdowns_of(const Dataset& data, const std::vector<std:
     const auto same_rows = [&](const Breakdown& other) {
       return std::ranges::equal(other.bins, breakdown.bins, {}, &Breakdown::Bin::rows, &Breakdown::Bin::rows);
     };
-    if (breakdown.bins.size() >= 2 && breakdown.bins.size() <= kMostValues &&
+    if (breakdown.bins.size() >= 2 && breakdown.bins.size() <= Breakdown::kMostValues &&
         std::ranges::none_of(breakdowns, same_rows)) {
       breakdowns.push_back(std::move(breakdown));
     }

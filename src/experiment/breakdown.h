@@ -15,7 +15,9 @@ struct Breakdown {
     std::vector<size_t> rows;
   };
 
-  Breakdown(std::string column_name, const Column& column);
+  static constexpr size_t kMostValues = 30;
+
+  Breakdown(std::string column_name, const Column& column, size_t most_values = kMostValues);
 
   std::string name;
   bool is_text = false;

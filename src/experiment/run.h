@@ -2,39 +2,30 @@
 
 #include <optional>
 
-#include "experiment/methods.h"
-#include "experiment/outcomes.h"
-#include "experiment/trial.h"
-#include "recipes/options.h"
+#include "experiment/own_method.h"
+#include "experiment/splitter.h"
 
 namespace hrrp {
 
-/// How one method did with one seed, or on scenes with one seed and setting.
-struct Result {
-  Entry entry;
-  std::uint64_t seed = 0;
-  std::string error;  ///< Why it has no figures.
-
-  OpenSetMetrics metrics;
-  Curves curves;
-
-  std::string sweep;     ///< The test file.
-  std::string quantity;  ///< What the setting is, where the data says.
-  std::string setting;
-  double rate = NAN;
-  double closed_rate = NAN;
-  double count = NAN;
-
-  static Result of(Entry entry, const Outcomes& outcomes);
+/// What a run is to do: train one unit on one split, and test its entries.
+struct RunPlan {
+  const Unit& unit;
+  Options shared;                 ///< The seed, the epochs and the reject rate.
+  size_t rows_a_class = 0;        ///< To train on; 0 for all.
+  std::vector<double> snr_db;     ///< The test is repeated with noise at each.
+  std::optional<size_t> shown;    ///< The entry whose model is kept.
 };
 
-/// All that comes from one unit with one seed. It depends on no other run.
+/// All that comes from a plan. It depends on no other run.
 struct Run {
-  /// `options` gives the seed, the epochs and the reject rate. A line that fails gets its error, and the rest go on.
-  static Run perform(const Unit& unit, const Trial& trial, const Options& options, bool keeps_model, Monitor& monitor);
+  /// An entry that fails gets its error, and the rest go on. `own` is for a unit of the user's.
+  static Run perform(const RunPlan& plan, Trial trial, Monitor& monitor, const OwnMethod& own = {});
+
+  bool has_failure() const;
 
   std::string to_bytes() const;
-  static Run from_bytes(std::string_view bytes);
+  /// The results get their entries from `unit`, and no seed or split.
+  static Run from_bytes(std::string_view bytes, const Unit& unit);
 
   std::vector<Result> results;
   std::vector<std::string> warnings;

@@ -10,7 +10,7 @@ namespace hrrp::report {
 Document describe_data(const Dataset& data, const std::vector<std::string>& problems);
 Document describe_model(const TrainedModel& model);
 
-/// A profile of each of the first classes, before and after preprocessing.
+/// The classes' means and spreads, how the recordings differ, and a few profiles before and after preprocessing.
 void add_profile_figures(const Dataset& data, const Preprocessor& preprocessor, Document& document);
 
 /// The peak of each run of cells as a block character.

@@ -4,6 +4,10 @@
 #include "core/text.h"
 #include "experiment/feature_map.h"
 #include "report/data_report.h"
+#include "report/explanation_figures.h"
+#include "report/origin.h"
+#include "report/profile_figures.h"
+#include "report/svg.h"
 
 namespace hrrp::report {
 namespace {
@@ -47,29 +51,48 @@ Table metrics_table(const Evaluation& evaluation) {
   return table;
 }
 
-std::vector<std::string> given_labels(const Outcomes& outcomes) {
-  std::vector<std::string> labels = outcomes.classes();
-  labels.resize(outcomes.known_classes());
-  labels.emplace_back(kUnknownLabel);
-  return labels;
+// The codes of the known classes in natural order, and then those of the unknown ones.
+std::vector<size_t> class_order(const Outcomes& outcomes) {
+  std::vector<size_t> codes = all_rows(outcomes.classes().size());
+  const auto name_of_code = [&](size_t code) { return std::string_view(outcomes.classes()[code]); };
+  std::ranges::sort(std::span(codes).first(outcomes.known_classes()), natural_less, name_of_code);
+  std::ranges::sort(std::span(codes).subspan(outcomes.known_classes()), natural_less, name_of_code);
+  return codes;
 }
 
-std::string class_title(const Outcomes& outcomes, size_t code) {
-  return outcomes.classes()[code] + (code < outcomes.known_classes() ? "" : " (unknown)");
-}
+// The counts of each true class by the label given, both in that order. The last label is "unknown".
+struct Confusion {
+  explicit Confusion(const Outcomes& outcomes) {
+    const std::vector<size_t> order = class_order(outcomes);
+    std::vector<size_t> columns = order;
+    columns.resize(outcomes.known_classes());
+    labels = gather(outcomes.classes(), columns);
+    labels.emplace_back(kUnknownLabel);
+    columns.push_back(outcomes.known_classes());
+    const std::vector<std::vector<size_t>> by_code = outcomes.confusion();
+    for (const size_t code : order) {
+      classes.push_back(outcomes.classes()[code] + (code < outcomes.known_classes() ? "" : " (unknown)"));
+      counts.push_back(gather(by_code[code], columns));
+    }
+  }
+
+  std::vector<std::string> classes;
+  std::vector<std::string> labels;
+  std::vector<std::vector<size_t>> counts;
+};
 
 // With many classes a column for each would not fit, so only the commonest mistake is named.
-Table confusion_table(const Outcomes& outcomes) {
-  const std::vector<std::string> labels = given_labels(outcomes);
+Table confusion_table(const Confusion& confusion) {
+  const std::vector<std::string>& labels = confusion.labels;
   const bool is_wide = labels.size() > 13;
   Table table{"confusion-counts", "Profiles of each true class, by the label that they got.", {"true class"}};
   if (is_wide) table.header.insert(table.header.end(), {"own class", "unknown", "other class", "most often"});
   if (!is_wide) table.header.insert(table.header.end(), labels.begin(), labels.end());
-  for (std::vector<size_t>& counts : outcomes.confusion()) {
-    const size_t code = table.rows.size();
-    std::vector<std::string>& row = table.rows.emplace_back(1, class_title(outcomes, code));
+  for (std::vector<size_t> counts : confusion.counts) {
+    const size_t own = table.rows.size();
+    std::vector<std::string>& row = table.rows.emplace_back(1, confusion.classes[own]);
     if (is_wide) {
-      row.push_back(code < outcomes.known_classes() ? std::to_string(std::exchange(counts[code], 0)) : "");
+      row.push_back(own + 1 < labels.size() ? std::to_string(std::exchange(counts[own], 0)) : "");
       row.push_back(std::to_string(std::exchange(counts.back(), 0)));
       row.push_back(std::to_string(std::reduce(counts.begin(), counts.end())));
       row.push_back(counts[argmax(counts)] > 0 ? labels[argmax(counts)] : "");
@@ -89,7 +112,7 @@ Chart histogram(const Evaluation& evaluation) {
   Chart chart{"scores",
               "Scores of the test profiles. Those right of the threshold are rejected; the end bars hold the tails.",
               {"score (no unit; larger is more unknown)"},
-              {"share of its kind"},
+              {"share of its kind", kNotNegative},
               {},
               {{"threshold", evaluation.threshold}}};
   for (const bool known : {true, false}) {
@@ -106,34 +129,60 @@ Chart histogram(const Evaluation& evaluation) {
   return chart;
 }
 
-HeatMap confusion_map(const Outcomes& outcomes) {
+HeatMap confusion_map(const Confusion& confusion) {
   HeatMap map{"confusion",
               "Percent of each true class's profiles, by the label that they got.",
-              {.label = "label given", .categories = given_labels(outcomes)},
-              {"true class"}};
-  for (const std::vector<size_t>& counts : outcomes.confusion()) {
-    map.y.categories.push_back(class_title(outcomes, map.shares.size()));
+              {.label = "label given", .categories = confusion.labels},
+              {.label = "true class", .categories = confusion.classes}};
+  for (const std::vector<size_t>& counts : confusion.counts) {
     std::vector<double>& row = map.shares.emplace_back();
     for (const size_t count : counts) row.push_back(share(count, std::reduce(counts.begin(), counts.end())));
   }
   return map;
 }
 
+// Among many classes a marker is slow to find in the legend, so each is named where it lies, if there is room.
+void name_clusters(Chart& chart) {
+  constexpr double kMapHeight = 350;  // Of a wide chart, at least, in the units of its text.
+  constexpr double kMapWidth = 680;
+  Series all;
+  for (const Series& series : chart.series) {
+    all.x.insert(all.x.end(), series.x.begin(), series.x.end());
+    all.y.insert(all.y.end(), series.y.begin(), series.y.end());
+  }
+  const double unit_x = (std::ranges::max(all.x) - std::ranges::min(all.x)) / kMapWidth;
+  const double unit_y = (std::ranges::max(all.y) - std::ranges::min(all.y)) / kMapHeight;
+  for (const Series& series : chart.series) {
+    const Note next{series.label, median(series.x), median(series.y) + Svg::kLine * unit_y};
+    const auto touches = [&](const Note& note) {
+      return std::abs(note.x - next.x) < (Svg::width_of(note.text) + Svg::width_of(next.text)) * unit_x &&
+             std::abs(note.y.value_or(0) - next.y.value_or(0)) < Svg::kLine * unit_y;
+    };
+    if (series.style && std::ranges::none_of(chart.notes, touches)) chart.notes.push_back(next);
+  }
+}
+
 Chart map_chart(const FeatureMap& map, const Outcomes& outcomes) {
   Chart chart{"feature-map",
-              "A t-SNE map of a sample of the features: known classes (training and test), and unknown test "
-              "profiles. Distances between clusters mean little.",
+              "A t-SNE map of a sample of the test features, and of the training features if the model keeps them. "
+              "Distances between clusters mean little.",
               {.label = "t-SNE 1 (no unit)", .has_ticks = false},
               {.label = "t-SNE 2 (no unit)", .has_ticks = false}};
-  for (size_t code = 0; code < outcomes.known_classes(); ++code)
-    chart.series.push_back({outcomes.classes()[code], Mark::points, code});
+  // The unknown profiles are drawn first, so that they hide no class.
   chart.series.push_back({"unknown", Mark::points});
+  std::vector<size_t> series_of(outcomes.classes().size());
+  for (const size_t code : class_order(outcomes)) {
+    if (code >= outcomes.known_classes()) break;
+    series_of[code] = chart.series.size();
+    chart.series.push_back({outcomes.classes()[code], Mark::points, series_of[code] - 1});
+  }
   chart.series.push_back({"boundary point", Mark::rings});
   for (const FeatureMap::Point& point : map.points) {
-    chart.series[std::min(point.truth, outcomes.known_classes())].add(point.x, point.y);
+    chart.series[series_of[point.truth]].add(point.x, point.y);
     if (point.on_boundary) chart.series.back().add(point.x, point.y);
   }
   std::erase_if(chart.series, [](const Series& series) { return series.x.empty(); });
+  if (chart.is_wide()) name_clusters(chart);
   return chart;
 }
 
@@ -158,13 +207,14 @@ Chart breakdown_chart(const Evaluation& evaluation, const Breakdown& breakdown, 
 Document describe_evaluation(const Evaluation& evaluation, std::span<const Breakdown> breakdowns) {
   const std::vector<std::string> unknown = evaluation.outcomes.unknown_classes();
   Document document{"Open-set evaluation", answer_of(evaluation)};
-  if (!unknown.empty()) document.preface = fmt::format("Test classes treated as unknown: {}.", listed(unknown, 100));
+  if (!unknown.empty())
+    document.preface = fmt::format("Test classes treated as unknown: {}.", listed_in_order(unknown, 100));
   if (evaluation.invalid_rows + evaluation.unlabelled_rows > 0) {
     document.add(fmt::format("Left out: {} and {}.", counted(evaluation.invalid_rows, "invalid row"),
                              counted(evaluation.unlabelled_rows, "row with no label", "rows with no label")));
   }
   document.add(metrics_table(evaluation));
-  document.add(confusion_table(evaluation.outcomes));
+  document.add(confusion_table(Confusion(evaluation.outcomes)));
   for (size_t number = 1; const Breakdown& breakdown : breakdowns) {
     Table table{fmt::format("breakdown-{}", number++),
                 fmt::format("Results by {}.", breakdown.name),
@@ -180,7 +230,7 @@ Document describe_evaluation(const Evaluation& evaluation, std::span<const Break
   return document;
 }
 
-void add_curves(std::span<const std::pair<std::string, Curves>> methods, Document& document) {
+void add_curves(std::span<const NamedCurves> methods, Document& document) {
   const Axis accepted{"share of unknown profiles accepted", kShares};
   std::array charts{
       Chart{"roc",
@@ -199,8 +249,7 @@ void add_curves(std::span<const std::pair<std::string, Curves>> methods, Documen
             "Macro F1 as the threshold moves. It is placed on test rows here, so the peak is no fair result.",
             {"share of known test profiles under the threshold"},
             {"macro F1", kShares}}};
-  for (size_t style = 0; style < methods.size(); ++style) {
-    const auto& [name, curves] = methods[style];
+  for (const auto& [name, style, curves] : methods) {
     for (size_t i = 0; i < charts.size(); ++i) {
       if (curves[i].x.empty()) continue;
       charts[i].series.push_back({methods.size() > 1 ? name : "", i == 2 ? Mark::line_and_points : Mark::line, style,
@@ -214,17 +263,19 @@ void add_curves(std::span<const std::pair<std::string, Curves>> methods, Documen
 
 void add_evaluation_figures(const TrainedModel& model, const Dataset& data, const Evaluation& evaluation,
                             Document& document) {
+  add_origin(model, data, document);
   document.add(Heading{"Known against unknown"});
   document.add(histogram(evaluation));
-  add_curves(std::array{std::pair(model.options.recipe, evaluation.outcomes.curves())}, document);
+  add_curves(std::array{NamedCurves{model.options.recipe, 0, evaluation.outcomes.curves()}}, document);
   document.add(Heading{"Classes"});
-  document.add(confusion_map(evaluation.outcomes));
+  document.add(confusion_map(Confusion(evaluation.outcomes)));
   document.add(map_chart(FeatureMap(model, data, evaluation.outcomes), evaluation.outcomes));
+  add_explanations(model, data, evaluation.outcomes, document);
   const std::vector<Breakdown> breakdowns = breakdowns_of(data, {});
   if (!breakdowns.empty()) document.add(Heading{"Conditions"});
   for (size_t i = 0; i < breakdowns.size(); ++i) document.add(breakdown_chart(evaluation, breakdowns[i], i + 1));
   document.add(Heading{"Profiles"});
-  add_profile_figures(data, model.recognizer().preprocessor(), document);
+  add_example_profiles(data, model.recognizer().preprocessor(), document);
 }
 
 }  // namespace hrrp::report

@@ -13,7 +13,13 @@ Document describe_evaluation(const Evaluation& evaluation, std::span<const Break
 void add_evaluation_figures(const TrainedModel& model, const Dataset& data, const Evaluation& evaluation,
                             Document& document);
 
+struct NamedCurves {
+  std::string name;
+  size_t style = 0;
+  Curves curves;
+};
+
 /// ROC and OSCR curves, and F1 against openness and the threshold, with a line for each method.
-void add_curves(std::span<const std::pair<std::string, Curves>> methods, Document& document);
+void add_curves(std::span<const NamedCurves> methods, Document& document);
 
 }  // namespace hrrp::report

@@ -3,6 +3,7 @@
 #include "core/text.h"
 #include "decision/predictor.h"
 #include "report/data_report.h"
+#include "report/origin.h"
 #include "scenes/scene_recognizer.h"
 
 namespace hrrp::report {
@@ -106,6 +107,7 @@ void add_scene_examples(const TrainedModel& model, const Dataset& data, Document
 
 void add_scene_figures(const TrainedModel& model, const Dataset& data, const SceneOutcomes& outcomes,
                        std::span<const Breakdown> breakdowns, Document& document) {
+  add_origin(model, data, document);
   for (size_t number = 1; const Breakdown& breakdown : breakdowns) {
     const Mark mark = breakdown.is_text ? Mark::points : Mark::line_and_points;
     Chart chart{fmt::format("rates-{}-figure", number++),

@@ -2,10 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
 namespace hrrp::report {
+
+/// Which values of a column are the better ones.
+enum class Better : std::uint8_t { neither, higher, lower };
 
 /// Every entry is plain text, and is escaped for each kind of output.
 struct Table {
@@ -13,6 +17,8 @@ struct Table {
   std::string caption;
   std::vector<std::string> header;
   std::vector<std::vector<std::string>> rows;
+  /// For the first columns. The entries that start with the best number are bold, or starred in a terminal.
+  std::vector<Better> better;
 
   /// Such a column is set flush right.
   bool is_numeric(std::size_t column) const;
@@ -28,5 +34,8 @@ struct Table {
 std::string percent(double share);
 /// With that many decimals; a dash for NaN.
 std::string fixed(double value, int decimals);
+
+/// In natural order, and cut short after `most`.
+std::string listed_in_order(std::vector<std::string> names, std::size_t most);
 
 }  // namespace hrrp::report
