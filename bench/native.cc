@@ -1,4 +1,4 @@
-// What only C++ can time: the machine's matrix rate, one profile's latency, t-SNE, and each instruction set.
+// What only C++ can time: one profile's latency, t-SNE, and each instruction set.
 // It runs in the folder that bench/run.py has filled.
 
 #include <benchmark/benchmark.h>
@@ -9,7 +9,6 @@
 #include "core/statistics.h"
 #include "decision/session.h"
 #include "experiment/tsne.h"
-#include "kernels/product.h"
 #include "kernels/targets.h"
 #include "model/model_file.h"
 
@@ -24,19 +23,6 @@ const Dataset& test_rows() {
 const TrainedModel& published_model() {
   static const TrainedModel model = load_model(Path("boundary.hrrp"));
   return model;
-}
-
-void count_items(benchmark::State& state, size_t items) {
-  state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(items));
-}
-
-// On one core, with all three matrices in its cache.
-void matrix_rate(benchmark::State& state) {
-  const Matrix a(96, 96, 1);
-  const Matrix b(96, 64, 1);
-  Matrix c(96, 64);
-  while (state.KeepRunning()) kernels::multiply(a, b, c);
-  count_items(state, 2 * a.values().size() * c.columns());
 }
 
 void one_profile(benchmark::State& state, const char* path) {
@@ -70,14 +56,13 @@ void on_target(benchmark::State& state, const std::string& target, const std::st
     if (work == "features") recognizer.embed(data.profiles());
     if (work == "search") NeighborIndex(Matrix(recognizer.reference_features())).search(input, 5);
   }
-  count_items(state, data.rows());
+  state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(data.rows()));
 }
 
 }  // namespace
 }  // namespace hrrp
 
 int main(int count, char** arguments) {
-  benchmark::RegisterBenchmark("matrix rate", hrrp::matrix_rate);
   benchmark::RegisterBenchmark("one boundary", hrrp::one_profile, "boundary.hrrp")->Iterations(20'000);
   benchmark::RegisterBenchmark("one auto", hrrp::one_profile, "auto.hrrp")->Iterations(20'000);
   benchmark::RegisterBenchmark("tsne", hrrp::map_features)->Iterations(1);

@@ -1,37 +1,45 @@
-"""Prints the table of docs/default-recipe.md: the default beside its baselines, and what each part of it gives."""
+"""Prints the table of docs/default-recipe.md: the default beside its baselines, and without each part of its score."""
 
 from __future__ import annotations
 
-import io
+import json
 import tempfile
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 import hrrp
 
-SETS = {
+SETS: dict[str, dict[str, Any]] = {
     "other types": {},
     "lookalikes": {"lookalikes": True, "snr_db": (12, 30)},
     "450 rows": {"train_rows": 450, "snr_db": (12, 30)},
     "130 rows": {"train_rows": 130, "snr_db": (12, 30)},
 }
-VIEWS = ("nearest profiles", "nearest feature", "made-up output", "comparer")
-WEIGHTS = "detector/weights.npy"
+MANIFEST = "manifest.json"
 
 
-def reweighted(model: hrrp.Recognizer, factors: np.ndarray) -> hrrp.Recognizer:
-    """The same model, with the weights of its four pieces of evidence multiplied."""
+def without_each_part(model: hrrp.Recognizer) -> Iterator[tuple[str, hrrp.Recognizer]]:
+    """The same model with one term of its unknown score at a weight of 0. Nothing is trained again."""
     with tempfile.TemporaryDirectory() as folder:
-        whole, changed = Path(folder, "whole"), Path(folder, "changed")
-        model.save(whole)
-        weights = io.BytesIO()
-        with zipfile.ZipFile(whole) as source, zipfile.ZipFile(changed, "w") as target:
-            np.save(weights, factors * np.load(io.BytesIO(source.read(WEIGHTS))))
-            for name in source.namelist():
-                target.writestr(name, weights.getvalue() if name == WEIGHTS else source.read(name))
-        return hrrp.load(changed)
+        path = Path(folder, "model.hrrp")
+        model.save(path)
+        with zipfile.ZipFile(path) as source:
+            members = {name: source.read(name) for name in source.namelist()}
+        for key, term in json.loads(members[MANIFEST])["recognizer"].items():
+            if not isinstance(term, dict) or not term.get("novelty_weight"):
+                continue
+            manifest = json.loads(members[MANIFEST])
+            manifest["recognizer"][key]["novelty_weight"] = 0.0
+            with zipfile.ZipFile(path, "w") as target:
+                for name, content in (members | {MANIFEST: json.dumps(manifest).encode()}).items():
+                    target.writestr(name, content)
+            changed = hrrp.load(path)
+            assert isinstance(changed, hrrp.Recognizer)
+            yield term.get("name", key), changed
 
 
 def measure(train: hrrp.Data, test: hrrp.Data) -> dict[str, str]:
@@ -45,22 +53,22 @@ def measure(train: hrrp.Data, test: hrrp.Data) -> dict[str, str]:
 
     given = train.X, train.y, train.group
     default = hrrp.Recognizer().fit(*given)
-    results = {
+    return {
         "Published (`--recipe boundary`)": figures(hrrp.Recognizer("boundary").fit(*given)),
         "Nearest profile (`--score nearest-profile`)": figures(
             hrrp.Recognizer(scorer="nearest-profile", epochs=10).fit(*given)
         ),
         "**Default**": figures(default),
         "Default, `--dwell 8`": figures(default, dwell=8),
-    }
-    for view, factors in zip(VIEWS, np.eye(4), strict=True):
-        alone, without = (figures(reweighted(default, kept), False) for kept in (factors, 1 - factors))
-        results[f"The {view}: alone / left out"] = f"{alone} / {without}" if alone != "50.00" else "not used"
-    return results
+    } | {f"Default without `{name}`": figures(model, False) for name, model in without_each_part(default)}
+
+
+def main() -> None:
+    columns = [measure(**hrrp.simulate.aircraft(**options)) for options in SETS.values()]
+    print(f"| | {' | '.join(SETS)} |\n| --- |{' ---: |' * len(SETS)}")
+    for name in dict.fromkeys(name for column in columns for name in column):
+        print(f"| {name} | {' | '.join(column.get(name, 'not used') for column in columns)} |")
 
 
 if __name__ == "__main__":
-    columns = [measure(**hrrp.simulate.aircraft(**options)) for options in SETS.values()]
-    print(f"| | {' | '.join(SETS)} |\n| --- |{' ---: |' * len(SETS)}")
-    for name in columns[0]:
-        print(f"| {name} | {' | '.join(column[name] for column in columns)} |")
+    main()

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import io
-import itertools
-import time
-from collections.abc import Callable
+from functools import partial
 
 import faiss
 import numpy as np
@@ -13,20 +11,15 @@ import onnxruntime
 import torch
 from numpy.typing import NDArray
 from sklearn.cluster import DBSCAN
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
+from timing import Work, race
 from torch import nn
 
 Array = NDArray[np.generic]
-
-
-def seconds(work: Callable[[], object], repeats: int = 3, enough: float = 2.0) -> float:
-    """The best of a few runs, or of fewer once they have taken long enough."""
-    times: list[float] = []
-    while len(times) < repeats and sum(times) < enough:
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
+BATCH = 128  # The paper's.
+HNSW_LINKS = 16  # Fewer than FAISS suggests, which makes it faster.
 
 
 def use_threads(threads: int) -> None:
@@ -52,8 +45,8 @@ def network(cells: int) -> nn.Module:
     return nn.Sequential(*layers, nn.Flatten(), nn.Linear(cells // 8 * 32, 128), nn.ReLU())
 
 
-def training_rate(X: Array, classes: int, compiled: bool) -> float:
-    """Profiles a second, after a warm-up that holds any compilation."""
+def training(X: Array, classes: int, examples: int, compiled: bool) -> Work:
+    """Steps over that many profiles, which are already preprocessed. The first call holds any compilation."""
     body, head = network(X.shape[1]).to(memory_format=torch.channels_last), nn.Linear(128, classes)
     radius = nn.Parameter(torch.ones(()))
     parameters = [*body.parameters(), *head.parameters(), radius]
@@ -68,15 +61,14 @@ def training_rate(X: Array, classes: int, compiled: bool) -> float:
 
     loss = torch.compile(ring_loss) if compiled else ring_loss
 
-    def steps(count: int) -> None:
-        for rows in torch.randint(len(X), (count, 128)):
+    def steps() -> None:
+        for rows in torch.randint(len(X), (examples // BATCH, BATCH)):
             optimizer.zero_grad()
             loss(profiles[rows].contiguous(memory_format=torch.channels_last), labels[rows]).backward()
             nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
             optimizer.step()
 
-    steps(3)
-    return 30 * 128 / seconds(lambda: steps(30))
+    return steps
 
 
 class Runtime:
@@ -91,7 +83,8 @@ class Runtime:
         options.intra_op_num_threads = threads
         self.session = onnxruntime.InferenceSession(file.getvalue(), options)
         sample = np.ones((4096, cells), np.float32)
-        self.batch = min((32, 128, 512, 2048), key=lambda batch: seconds(lambda: self.features(sample, batch), 2))
+        batches = (32, 128, 512, 2048)
+        self.batch = batches[np.argmin(race(*(partial(self.features, sample, batch) for batch in batches)))]
 
     def features(self, profiles: Array, batch: int | None = None) -> Array:
         step = batch or self.batch
@@ -105,43 +98,54 @@ def flat_index(bank: Array) -> faiss.Index:
     return index
 
 
+def graph_index(bank: Array) -> faiss.Index:
+    index = faiss.IndexHNSWFlat(bank.shape[1], HNSW_LINKS)
+    index.add(bank)
+    return index
+
+
 def boundary_scores(index: faiss.Index, bank: Array, features: Array) -> Array:
     squares, rows = index.search(features, 5)
     return np.tanh(np.abs(bank[rows].sum(1) - 5 * features).sum(1)) * np.tanh(np.sqrt(squares).sum(1))
 
 
-def strong_cells(scenes: dict[str, Array], row: int) -> tuple[Array, Array]:
-    total, diff = scenes["sum"][row], scenes["diff"][row]
+def strong_cells(scenes: dict[str, Array]) -> tuple[Array, Array, Array]:
+    """The scene, the range and cross-range, and the amplitude of every cell above the noise."""
+    total, diff = scenes["sum"], scenes["diff"]
     amplitudes = np.abs(total)
-    cells = np.flatnonzero(amplitudes**2 > 20 * np.quantile(amplitudes, 0.25) ** 2 / 0.4)
-    across = scenes["range_m"] * (diff[cells] / total[cells]).real / scenes["slope"]
-    return np.c_[cells * scenes["cell_m"], across], amplitudes[cells]
+    rows, cells = np.nonzero(amplitudes**2 > 20 * np.quantile(amplitudes, 0.25, axis=1, keepdims=True) ** 2 / 0.4)
+    across = scenes["range_m"] * (diff[rows, cells] / total[rows, cells]).real / scenes["slope"]
+    return rows, np.c_[cells * scenes["cell_m"], across], amplitudes[rows, cells]
 
 
-def segment_features(ranges: Array, amplitudes: Array) -> list[float]:
-    centre, peak = np.average(ranges, weights=amplitudes), ranges[amplitudes.argmax()]
-    largest = np.sort(amplitudes)[-2:]
-    spread = np.average((ranges - centre) ** 2, weights=amplitudes)
-    return [np.ptp(ranges), spread, min(peak - ranges[0], ranges[-1] - peak), largest[-1] / largest[0]]
+def segment_features(segments: Array, ranges: Array, amplitudes: Array) -> Array:
+    """Length, spread, the peak's distance from an end, and the ratio of the two highest cells, for each segment."""
+    order = np.lexsort((amplitudes, segments))
+    ranges, amplitudes = ranges[order], amplitudes[order]
+    _, starts, counts = np.unique(segments[order], return_index=True, return_counts=True)
+    peaks = starts + counts - 1
+    first, last = np.minimum.reduceat(ranges, starts), np.maximum.reduceat(ranges, starts)
+    mass, moment, square = (np.add.reduceat(amplitudes * ranges**power, starts) for power in range(3))
+    return np.c_[
+        last - first,
+        square / mass - (moment / mass) ** 2,
+        np.minimum(ranges[peaks] - first, last - ranges[peaks]),
+        amplitudes[peaks] / amplitudes[np.maximum(peaks - 1, starts)],
+    ]
 
 
-def scene_seconds(train: dict[str, Array], test: dict[str, Array]) -> float:
-    """DBSCAN and an SVC, for one scene."""
-    singles = [strong_cells(train, row) for row in range(0, len(train["y"]), 3)]
-    features = np.array([segment_features(points[:, 0], amplitudes) for points, amplitudes in singles])
-    means, deviations = features.mean(0), features.std(0)
-    classifier = SVC(C=10).fit((features - means) / deviations, train["y"][::3])
-    gaps = itertools.chain.from_iterable(np.diff(points[:, 0]) for points, _ in singles)
-    clustering = DBSCAN(max(gaps), min_samples=min(len(points) for points, _ in singles), algorithm="brute")
+def scene_labelling(train: dict[str, Array], test: dict[str, Array]) -> Work:
+    """DBSCAN and an SVC, each called once for all the scenes."""
+    rows, points, amplitudes = strong_cells(train)
+    features, labels = segment_features(rows, points[:, 0], amplitudes), train["y"][np.unique(rows)]
+    classifier = make_pipeline(StandardScaler(), SVC(C=10)).fit(features[::3], labels[::3])
+    radius = np.diff(points[:, 0])[np.diff(rows) == 0].max()
+    clustering = DBSCAN(radius, min_samples=np.unique(rows, return_counts=True)[1].min())
 
-    def predict() -> None:
-        for row in range(len(test["sum"])):
-            points, amplitudes = strong_cells(test, row)
-            labels = clustering.fit_predict(points)
-            segments = [
-                segment_features(points[labels == i, 0], amplitudes[labels == i]) for i in range(labels.max() + 1)
-            ]
-            if segments:
-                classifier.predict((segments - means) / deviations)
+    def predict() -> Array:
+        rows, points, amplitudes = strong_cells(test)
+        segments = clustering.fit_predict(np.c_[points, 2 * radius * rows])  # A third axis keeps the scenes apart.
+        kept = segments >= 0
+        return classifier.predict(segment_features(segments[kept], points[kept, 0], amplitudes[kept]))
 
-    return seconds(predict) / len(test["sum"])
+    return predict
