@@ -11,6 +11,7 @@
 #include "experiment/tsne.h"
 #include "kernels/targets.h"
 #include "model/model_file.h"
+#include "nn/training.h"
 
 namespace hrrp {
 namespace {
@@ -39,9 +40,23 @@ void one_profile(benchmark::State& state, const char* path) {
 }
 
 void map_features(benchmark::State& state) {
-  const Matrix features = published_model().recognizer().embed(
-      gather(test_rows().amplitudes, evenly_spaced(all_rows(test_rows().rows()), 1800)));
+  const Dataset sample = test_rows().select(evenly_spaced(all_rows(test_rows().rows()), 1800));
+  const Matrix features = published_model().recognizer().embed(sample.profiles());
   while (state.KeepRunning()) benchmark::DoNotOptimize(tsne(features));
+}
+
+void train_one_epoch(const Matrix& profiles, const Dataset& data) {
+  const auto example = [&](size_t row, Random& /*random*/, std::span<float> input) {
+    std::ranges::copy(profiles[row], input.begin());
+    return data.labels.codes()[row];
+  };
+  nn::train_classifier({.input = {profiles.columns(), 1},
+                        .classes = data.labels.names().size(),
+                        .loss = "ring",
+                        .schedule = {1},
+                        .rows = all_rows(data.rows()),
+                        .example = example},
+                       Random(0), silent_monitor());
 }
 
 void on_target(benchmark::State& state, const std::string& target, const std::string& work) {
@@ -51,8 +66,7 @@ void on_target(benchmark::State& state, const std::string& target, const std::st
       work == "search" ? recognizer.embed(data.profiles()) : recognizer.preprocessor().apply(data.amplitudes);
   const kernels::TargetOverride held(target);
   while (state.KeepRunning()) {
-    if (work == "training")
-      train_published_network(input, data, all_rows(data.rows()), {.epochs = 1}, silent_monitor());
+    if (work == "training") train_one_epoch(input, data);
     if (work == "features") recognizer.embed(data.profiles());
     if (work == "search") NeighborIndex(Matrix(recognizer.reference_features())).search(input, 5);
   }
