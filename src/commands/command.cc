@@ -67,8 +67,12 @@ Dataset DataFiles::read_as_one(Monitor& monitor) const {
 
 void DataFiles::require_apart(const Path& output, const std::vector<Path>& others) const {
   std::vector<Path> inputs = others;
-  if (std::filesystem::is_regular_file(output) && paths != std::vector<Path>{"-"}) {
-    for (const Source& source : find_sources(paths, silent_monitor())) inputs.push_back(source.path);
+  inputs.insert(inputs.end(), {options.labels, options.groups});
+  std::vector<Path> data = paths;
+  std::erase(data, "-");
+  if (options.names_background_file() && !options.background_arrays) data.emplace_back(options.background);
+  if (std::filesystem::is_regular_file(output) && !data.empty()) {
+    for (const Source& source : find_sources(data, silent_monitor())) inputs.push_back(source.path);
   }
   for (const Path& input : inputs) {
     std::error_code ignored;

@@ -16,6 +16,7 @@ double rate_of(const TrainedModel& model, const DecisionOptions& options) {
 }
 
 void require_probabilities(const TrainedModel& model, const DecisionOptions& options) {
+  require(!options.probabilities || !model.separates_targets(), "a model for scenes gives no probabilities");
   require(!options.probabilities || model.has_probabilities(),
           "this model has no calibrated probabilities, since it held no profiles out for them; train with the default "
           "recipe");

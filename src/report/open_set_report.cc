@@ -275,7 +275,7 @@ void add_evaluation_figures(const TrainedModel& model, const Dataset& data, cons
   if (!breakdowns.empty()) document.add(Heading{"Conditions"});
   for (size_t i = 0; i < breakdowns.size(); ++i) document.add(breakdown_chart(evaluation, breakdowns[i], i + 1));
   document.add(Heading{"Profiles"});
-  add_example_profiles(data, model.recognizer().preprocessor(), document);
+  add_example_profiles(data, Preprocessor(data.format.geometry, model.recognizer().preprocessor().steps()), document);
 }
 
 }  // namespace hrrp::report

@@ -4,6 +4,7 @@
 #include "core/statistics.h"
 #include "core/text.h"
 #include "data/data_statistics.h"
+#include "signal/conditioning.h"
 
 namespace hrrp {
 namespace {
@@ -20,12 +21,23 @@ Floor floor_of(const Dataset& data) {
   return share(static_cast<size_t>(uneven), sample.size()) > kChanceUneven ? Floor::measured : Floor::even;
 }
 
+// Targets differ in phase from row to row, so complex cells that the rows share belong to the site.
+bool shares_a_background(const Dataset& data) {
+  return !data.angle_only &&
+         !common_background({}, gather(data.sum, evenly_spaced(all_rows(data.rows()), 256))).empty();
+}
+
 }  // namespace
 
 SingleTargets::SingleTargets(const Dataset& data, Monitor& monitor) {
   require_scene_geometry(data);
   if (const std::optional<std::string> doubt = DataStatistics().doubt_about(DataStatistics::of(data)))
     monitor.warn(*doubt);
+  if (shares_a_background(data)) {
+    monitor.warn(
+        "most of each row is an echo that all rows share, and it would be learned as part of every target; remove it "
+        "with --background");
+  }
   const Floor floor = floor_of(data);
   std::vector<bool> is_heard(data.labels.names().size());
   for (size_t row = 0; row < data.rows(); ++row) {

@@ -127,6 +127,9 @@ MixtureMaker::Echo MixtureMaker::synthetic_outlier(Random& random) const {
       result.offset.push_back(gain * side * source.offset[cell]);
     }
   }
+  // Pieces of very short targets may not fill the margins.
+  result.sum.resize(std::max(result.sum.size(), 2 * margin_ + 1));
+  result.offset.resize(result.sum.size());
   return result;
 }
 

@@ -9,6 +9,7 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.io
 from scipy.stats import mannwhitneyu
@@ -283,3 +284,32 @@ def test_saved_models_still_give_their_predictions(program, root, name):
     assert list(column(lines, "label")) == list(expected["label"])
     # Other instruction sets round their sums differently.
     np.testing.assert_allclose(column(lines, "score", float), expected["score"], rtol=2e-3, atol=2e-3)
+
+
+def test_a_report_draws_profiles_whose_padding_the_model_cuts(program, aircraft):
+    data = dict(np.load(aircraft / "train.npz"))
+    np.savez("padded.npz", **data | {"X": np.pad(data["X"], ((0, 0), (7, 30)))})
+    program.run("train", "padded.npz", "-o", "model.hrrp", "--epochs", 1)
+    program.run("evaluate", "model.hrrp", "padded.npz", "--report", "report.html")
+    figures = [pd.read_csv(f"report-files/{name}.csv") for name in ("profiles", "profiles-preprocessed")]
+    assert [len(figure) for figure in figures] == [len(set(data["y"])) * (data["X"].shape[1] + 37)] * 2
+
+
+@pytest.mark.parametrize("option", ["--background", "--labels"])
+def test_force_spares_the_files_that_options_name(program, option):
+    X = np.random.default_rng(0).rayleigh(size=(6, 32))
+    np.save("X.npy", X)
+    np.save("side.npy", X if option == "--background" else np.arange(6) % 2)
+    Path("side.npz").hardlink_to("side.npy")
+    assert "is an input" in program.error("convert", "X.npy", option, "side.npy", "-o", "side.npz", "--force")
+
+
+def test_mistakes_with_raw_frames_are_named(program):
+    program.run("simulate", "fmcw", "-o", ".", "--train-rows", 200, "--scenes", 10)
+    given = ["train", "train.npz", "--domain", "beat", "--antennas", "0,1", "--spacing", 0.5, "--epochs", 1, "-o", "m.hrrp"]
+    axes = ["--axes", "rows,chirps,channels,cells"]
+    assert "--background" in program.run(*given, *axes).stderr
+    assert "--background" not in program.run(*given, *axes, "--background", "background.npz").stderr
+    assert "for scenes" in program.error("predict", "m.hrrp", "overlap.npz", "--probabilities")
+    # Wrong axes give targets of a few cells, from which synthetic outliers must still be made.
+    program.run(*given, "--axes", "rows,channels,chirps,cells")
