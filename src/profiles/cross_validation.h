@@ -27,6 +27,8 @@ class CrossValidation {
   const PartList& parts() const { return parts_; }
   const PartList& carried() const { return carried_; }
   bool by_recordings() const { return hold_out_.by_recordings; }
+  /// With one row of each class, the evidence is of the training rows themselves.
+  bool holds_nothing_out() const { return holds_nothing_out_; }
   /// The held-out rows, fold by fold: their evidence, their classes, and their blocks within a class.
   const Evidence& evidence() const { return evidence_; }
   std::span<const size_t> labels() const { return labels_; }

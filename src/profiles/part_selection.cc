@@ -162,24 +162,25 @@ void drop_idle_parts(CrossValidation& validation) {
 
 FittedRecognizer select_parts(CrossValidation validation, Cues allowed, bool trains_networks) {
   const Dataset& data = validation.fitting().data;
-  // With one class, nothing can show that level or phase mean anything.
-  const bool has_classes = data.labels.names().size() > 1;
-  allowed.level = allowed.level && has_classes && level_varies(data.amplitudes);
-  allowed.phase = allowed.phase && has_classes && !data.complex_cells.empty();
+  // With one class, or no held-out row, nothing can show that a cue or a further part helps.
+  const size_t classes = data.labels.names().size();
+  const bool can_compare = classes > 1 && !validation.holds_nothing_out();
+  allowed.level = allowed.level && can_compare && level_varies(data.amplitudes);
+  allowed.phase = allowed.phase && can_compare && !data.complex_cells.empty();
   add_stage(validation, Stage::first, allowed,
-            [&](const PartKind& kind) { return has_classes || kind.traits.novelty == Novelty::profile_distance; });
+            [&](const PartKind& kind) { return can_compare || kind.traits.novelty == Novelty::profile_distance; });
 
   const Cues cues = earned_cues(validation, allowed);
   validation.keep(places_within(validation, cues));
-  const bool needs_networks = trains_networks && networks_may_help(validation, cues);
-  add_stage(validation, Stage::after_cues, cues, [&](const PartKind& /*kind*/) { return has_classes; });
+  const bool needs_networks = trains_networks && !validation.holds_nothing_out() && networks_may_help(validation, cues);
+  add_stage(validation, Stage::after_cues, cues, [&](const PartKind& /*kind*/) { return can_compare; });
   add_networks(validation, cues, needs_networks);
   drop_idle_parts(validation);
-  Combiner combiner = fit_combiner(validation);
+  Combiner combiner = validation.holds_nothing_out() ? Combiner::identity(classes) : fit_combiner(validation);
   const Matching matching = validation.matching();
   FittedRecognizer fitted = std::move(validation).finish(std::move(combiner), cues);
   fitted.summary.figures["auroc_outliers"] = matching.against_outliers;
-  if (has_classes) fitted.summary.figures["auroc_left_out"] = matching.against_left_out;
+  if (can_compare) fitted.summary.figures["auroc_left_out"] = matching.against_left_out;
   return fitted;
 }
 

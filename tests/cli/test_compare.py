@@ -190,6 +190,14 @@ def test_the_baselines_agree_with_scikit_learn_on_each_fold(program, sessions):
         assert line.closed_set_accuracy == pytest.approx(expected, abs=0.005 if line.method == "svm" else 0.03)
 
 
+def test_one_row_of_each_class_still_ranks_unknowns(program):
+    random = np.random.default_rng(0)
+    y = np.arange(480) % 12
+    np.savez("tight.npz", X=random.rayleigh(size=(12, 48))[y] * random.uniform(0.9, 1.1, (480, 48)), y=y)
+    program.run("compare", "tight.npz", "-o", ".", "--methods", "auto", "--seeds", 1, "--sweep", "rows=1")
+    assert (pd.read_csv("results.csv").query("sweep == 'rows=1'").auroc > 0.95).tolist() == [True]
+
+
 def test_sweeps_give_a_curve_for_every_method(program, sessions):
     options = ["--methods", "auto,ring,svm,trees", "--epochs", 10, "--seeds", 1, "--closed-set"]
     program.run("compare", "sessions.npz", "-o", ".", *options, "--sweep", "snr=60,-20", "--sweep", "rows=1,50")
