@@ -112,7 +112,9 @@ class Parser {
          "hrrp train train.npz --recipe boundary --loss arpl --k 7 -o model.hrrp"});
     add<commands::Calibrate>(app_, "calibrate", "Reset a model's threshold from new profiles of its known classes",
                              {"hrrp calibrate model.hrrp new-site.mat -o new-site.hrrp"});
-    add<commands::UpdateModel>(app_, "update", "Teach a model more classes or rows, or make it forget classes", {"hrrp update model.hrrp new-object.npz -o model.hrrp", "hrrp update model.hrrp --forget A320 -o smaller.hrrp"});
+    add<commands::UpdateModel>(app_, "update", "Teach a model more classes or rows, or make it forget classes",
+                               {"hrrp update model.hrrp new-object.npz -o model.hrrp",
+                                "hrrp update model.hrrp --forget A320 -o smaller.hrrp"});
     add<commands::Predict>(
         app_, "predict", "Give each profile its class, or unknown",
         {"hrrp predict model.hrrp new.mat -o labels.csv", "hrrp predict model.hrrp new/ --dwell 8 --explain",

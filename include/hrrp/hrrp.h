@@ -55,8 +55,8 @@ struct Prediction {
   double snr_db;
   double range_m;  ///< These two are for a target of a scene.
   double cross_range_m;
-  /// Of each of `Model::classes()`, calibrated on held-out profiles, if they were asked for. Those from a workspace last
-  /// until its next call, and those from a batch as long as any copy of the prediction.
+  /// Of each of `Model::classes()`, calibrated on held-out profiles, if they were asked for. Those from a workspace
+  /// last until its next call, and those from a batch as long as any copy of the prediction.
   std::span<const float> probabilities;
   std::shared_ptr<const void> storage;
 };

@@ -89,7 +89,8 @@ Predictions predict(const Held& held, const Profiles<T>& profiles, const std::op
 }
 
 template <class T>
-Held updated(const Held& held, const Profiles<T>& profiles, const Named& labels, const Named& groups, const nb::dict& given, nb::handle listener) {
+Held updated(const Held& held, const Profiles<T>& profiles, const Named& labels, const Named& groups,
+             const nb::dict& given, nb::handle listener) {
   require_updatable(*held.model);
   const Decoder decoder = decoder_for(*held.model, profiles, given);
   LabelType label_type = LabelType::inferred;
@@ -233,7 +234,8 @@ void bind_models(nb::module_& module) {
       .def("describe", [](const Held& held) { return report::describe_model(*held.model).text(); })
       .def("without",
            [](const Held& held, const std::vector<std::string>& classes, nb::handle listener) {
-             return run_released(listener, [&](Monitor& monitor) { return Held(update(*held.model, {}, classes, monitor)); });
+             return run_released(listener,
+                                 [&](Monitor& monitor) { return Held(update(*held.model, {}, classes, monitor)); });
            })
       .def_prop_ro("has_probabilities", [](const Held& held) { return held.model->has_probabilities(); })
       .def_prop_ro("classes", [](const Held& held) { return held.model->classes; })

@@ -95,14 +95,16 @@ const Options& Model::options() const { return trained_->options; }
 const Summary& Model::summary() const { return trained_->summary; }
 std::string Model::describe() const { return fmt::format("{}\n", fmt::join(describe_training(*trained_), "\n")); }
 
-std::vector<Prediction> Model::predict(const Profiles& profiles, const WorkspaceOptions& options, const Progress& progress) const {
+std::vector<Prediction> Model::predict(const Profiles& profiles, const WorkspaceOptions& options,
+                                       const Progress& progress) const {
   return with_cpp_messages([&] {
     const Decoder decoder = decoder_of(*trained_, profiles);
     const RowValues rows = rows_of(profiles, decoder);
     const Labels groups = labels_of(profiles.groups, row_count(rows), "groups");
     CallbackMonitor monitor(progress);
     std::vector<Prediction> predictions;
-    for (const RowPrediction& row : Predictor(*trained_, decision_of(options)).predict(rows, decoder, groups.codes(), monitor))
+    for (const RowPrediction& row :
+         Predictor(*trained_, decision_of(options)).predict(rows, decoder, groups.codes(), monitor))
       predictions.push_back(prediction_of(row, *trained_));
     return predictions;
   });
@@ -116,24 +118,29 @@ Features Model::embed(const Profiles& profiles) const {
   });
 }
 
-Trained train(const Profiles& profiles, std::span<const std::string> labels, const Options& options, const Progress& progress) {
+Trained train(const Profiles& profiles, std::span<const std::string> labels, const Options& options,
+              const Progress& progress) {
   return run_training(progress, [&](Monitor& monitor) {
     const size_t runs = profiles.channels * profiles.encoding.chirps;
     require(runs > 0 && !labels.empty() && value_count(profiles) % (labels.size() * runs) == 0,
-            "{} values do not make {} profiles of {} channels", value_count(profiles), labels.size(), profiles.channels);
-    const Decoder decoder(profiles.encoding, {value_count(profiles) / labels.size() / runs, runs}, is_complex(profiles), profiles.cell_m);
+            "{} values do not make {} profiles of {} channels", value_count(profiles), labels.size(),
+            profiles.channels);
+    const Decoder decoder(profiles.encoding, {value_count(profiles) / labels.size() / runs, runs}, is_complex(profiles),
+                          profiles.cell_m);
     return train(dataset_of(profiles, labels, decoder), options, monitor);
   });
 }
 
-Trained calibrate(const Model& model, const Profiles& profiles, std::span<const std::string> labels, const Progress& progress, bool force) {
+Trained calibrate(const Model& model, const Profiles& profiles, std::span<const std::string> labels,
+                  const Progress& progress, bool force) {
   const TrainedModel& old = ModelAccess::unwrap(model);
   return run_training(progress, [&](Monitor& monitor) {
     return recalibrate(old, dataset_of(profiles, labels, decoder_of(old, profiles)), {}, monitor, force);
   });
 }
 
-Trained update(const Model& model, const Profiles& profiles, std::span<const std::string> labels, const Progress& progress) {
+Trained update(const Model& model, const Profiles& profiles, std::span<const std::string> labels,
+               const Progress& progress) {
   const TrainedModel& old = ModelAccess::unwrap(model);
   return run_training(progress, [&](Monitor& monitor) {
     require_updatable(old);
@@ -142,7 +149,8 @@ Trained update(const Model& model, const Profiles& profiles, std::span<const std
 }
 
 Trained forget(const Model& model, const std::vector<std::string>& classes, const Progress& progress) {
-  return run_training(progress, [&](Monitor& monitor) { return update(ModelAccess::unwrap(model), {}, classes, monitor); });
+  return run_training(progress,
+                      [&](Monitor& monitor) { return update(ModelAccess::unwrap(model), {}, classes, monitor); });
 }
 
 }  // namespace hrrp

@@ -11,11 +11,13 @@ struct ModelAccess {
   static const TrainedModel& unwrap(const Model& model) { return *model.trained_; }
 };
 
-inline DecisionOptions decision_of(const WorkspaceOptions& options) { return {options.reject_rate, options.dwell, options.probabilities}; }
+inline DecisionOptions decision_of(const WorkspaceOptions& options) {
+  return {options.reject_rate, options.dwell, options.probabilities};
+}
 
 inline Prediction prediction_of(const RowPrediction& row, const TrainedModel& model) {
-  return {row.verdict, row.label(model), row.nearest_label(model), row.nearest, row.score, row.p_value,
-          row.snr_db,  row.range_m,      row.cross_range_m, row.probabilities, row.storage};
+  return {row.verdict, row.label(model), row.nearest_label(model), row.nearest,       row.score,  row.p_value,
+          row.snr_db,  row.range_m,      row.cross_range_m,        row.probabilities, row.storage};
 }
 
 }  // namespace hrrp

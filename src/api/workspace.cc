@@ -29,11 +29,12 @@ struct Workspace::State {
 Workspace::Workspace(Model model, const WorkspaceOptions& options) : state_(std::make_unique<State>()) {
   const TrainedModel& trained = *(state_->model = std::move(model.trained_));
   with_cpp_messages([&] {
-  if (trained.separates_targets()) {
-    state_->scenes = std::make_unique<SceneSession>(trained, decision_of(options));
-  } else {
-    state_->session.emplace(trained, decision_of(options));
-  }});
+    if (trained.separates_targets()) {
+      state_->scenes = std::make_unique<SceneSession>(trained, decision_of(options));
+    } else {
+      state_->session.emplace(trained, decision_of(options));
+    }
+  });
 }
 
 Workspace::Workspace(Workspace&& other) noexcept = default;

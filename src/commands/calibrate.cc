@@ -10,8 +10,8 @@ namespace hrrp::commands {
 void Calibrate::run(const Console& console) const {
   data.require_apart(output);
   const TrainedModel old = load_model(model);
-  const TrainedModel reset =
-      recalibrate(old, data.for_model(old).open(console.monitor)->read_all(), reject_rate, console.monitor, console.force);
+  const TrainedModel reset = recalibrate(old, data.for_model(old).open(console.monitor)->read_all(), reject_rate,
+                                         console.monitor, console.force);
   save_model(reset, output);
   const auto threshold_of = [](const TrainedModel& one) {
     return Thresholds(one.calibration, one.reject_rate).threshold();

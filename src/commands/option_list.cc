@@ -103,7 +103,7 @@ std::vector<Option> options_of(Predict& command) {
       model_argument(command.model),
       {"output", &command.output, "A .csv, .tsv, .mat, .npz or .h5; standard output by default", "FILE"},
       {"explain", &command.explain, "Add the three nearest training rows, and each cell's share of the distance"},
-{"probabilities", &command.decision.probabilities, "Add the probability of each known class"},
+      {"probabilities", &command.decision.probabilities, "Add the probability of each known class"},
       {.name = "stdin",
        .member = &command.stream_format,
        .help = "How - is read, as lines or as raw values",

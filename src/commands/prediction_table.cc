@@ -13,7 +13,11 @@ using Texts = std::vector<std::string>;
 }  // namespace
 
 PredictionTable::PredictionTable(const TrainedModel& model, bool explains, bool has_probabilities, bool is_text)
-    : model_(model), explains_(explains), has_shares_(explains && can_explain(model)), has_probabilities_(has_probabilities), is_text_(is_text) {
+    : model_(model),
+      explains_(explains),
+      has_shares_(explains && can_explain(model)),
+      has_probabilities_(has_probabilities),
+      is_text_(is_text) {
   require(!explains || model.references.size() > 0,
           "--explain lists the nearest training rows, and this model keeps none");
   add({}, 0, "", 0);  // Names the columns.
@@ -49,12 +53,14 @@ void PredictionTable::put_shares(std::span<const float> shares) {
     } else if (next_ < columns_.size()) {
       put<Buffer<float>>("", value);
     } else {
-      put<Buffer<float>>(channels == 1 ? fmt::format("share_{}", i) : fmt::format("share_{}_{}", i / cells, i % cells), value);
+      put<Buffer<float>>(channels == 1 ? fmt::format("share_{}", i) : fmt::format("share_{}_{}", i / cells, i % cells),
+                         value);
     }
   }
 }
 
-void PredictionTable::add(const RowPrediction& prediction, size_t row, const std::string& file, size_t file_row, std::span<const float> shares) {
+void PredictionTable::add(const RowPrediction& prediction, size_t row, const std::string& file, size_t file_row,
+                          std::span<const float> shares) {
   next_ = 0;
   put<Buffer<std::int64_t>>("row", static_cast<std::int64_t>(row));
   put<Texts>("label", std::string(prediction.label(model_)));

@@ -15,7 +15,8 @@ class PredictionTable {
   PredictionTable(const TrainedModel& model, bool explains, bool has_probabilities, bool is_text);
 
   /// `shares` are those of an `Explanation`, if the table has any.
-  void add(const RowPrediction& prediction, size_t row, const std::string& file, size_t file_row, std::span<const float> shares = {});
+  void add(const RowPrediction& prediction, size_t row, const std::string& file, size_t file_row,
+           std::span<const float> shares = {});
   bool has_shares() const { return has_shares_; }
   size_t lines() const { return columns_.front().second.shape[0]; }
   std::vector<NamedArray> arrays() const;

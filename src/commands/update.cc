@@ -12,7 +12,8 @@ void UpdateModel::run(const Console& console) const {
   DataFiles files = DataFiles{data.paths, data.options}.for_model(old);
   files.options.needs_labels = files.options.keeps_phase = true;
   files.classes = data.classes;
-  const TrainedModel updated = update(old, data.paths.empty() ? Dataset() : files.read_chosen(console.monitor), forget, console.monitor);
+  const TrainedModel updated =
+      update(old, data.paths.empty() ? Dataset() : files.read_chosen(console.monitor), forget, console.monitor);
   save_model(updated, output);
   console.print(report::describe_model(updated).text() + "\nWrote " + output.string() + ".\n");
 }

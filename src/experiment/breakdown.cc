@@ -42,8 +42,7 @@ Breakdown::Breakdown(std::string column_name, const Column& column, size_t most_
     return;
   }
   for (std::vector<size_t>& rows : values.rows_by_code()) {
-    bins.push_back({values.name_at(rows[0]), column.number(rows[0]),
-                    std::move(rows)});
+    bins.push_back({values.name_at(rows[0]), column.number(rows[0]), std::move(rows)});
   }
   if (is_text) std::ranges::sort(bins, natural_less, &Bin::name);
   for (size_t i = 0; is_text && i < bins.size(); ++i) bins[i].middle = static_cast<double>(i);

@@ -49,14 +49,17 @@ Splitter checked_splitter(Dataset data, std::optional<Dataset> test, const Compa
   options.validate();
   if (data.is_monopulse()) {
     require(options.splits.folds.empty() && options.sweeps.empty() && !options.splits.closed_set,
-            "--folds, --sweep and --closed-set are for profiles; monopulse scenes take their settings from the --test files");
-    if (!test || !test->has_true_targets) fail("monopulse data is compared on scenes with true targets; give them with --test");
+            "--folds, --sweep and --closed-set are for profiles; monopulse scenes take their settings from the --test "
+            "files");
+    if (!test || !test->has_true_targets)
+      fail("monopulse data is compared on scenes with true targets; give them with --test");
     require_scene_geometry(data);
     require_scene_geometry(*test);
   }
   KeepsWarnings monitor(outer, warnings);
   Splitter splitter(std::move(data), std::move(test), options.splits, monitor);
-  const Trial first = splitter.trial(splitter.splits()[0], monitor);  // Gives its warnings once, and fails before any work.
+  const Trial first =
+      splitter.trial(splitter.splits()[0], monitor);  // Gives its warnings once, and fails before any work.
   warn_of_copies(RowHashes::of(first.train).copies_in(first.test), first.test.rows(), monitor);
   return splitter;
 }
@@ -81,7 +84,8 @@ Comparison::Comparison(Dataset data, std::optional<Dataset> test, ComparisonOpti
       units_(units_for(options_.methods, options_.own_methods, task())) {
   for (size_t unit = 0; unit < units_.size(); ++unit) {
     for (size_t entry = 0; entry < units_[unit].entries.size(); ++entry) {
-      if (units_[unit].entries[entry].interest > shown_entry().interest) std::tie(shown_unit_, shown_entry_) = std::pair(unit, entry);
+      if (units_[unit].entries[entry].interest > shown_entry().interest)
+        std::tie(shown_unit_, shown_entry_) = std::pair(unit, entry);
     }
   }
 }
@@ -92,7 +96,8 @@ Task Comparison::task() const {
 
 RunPlan Comparison::plan_of(size_t run) const {
   require(run < run_count(), "there are {} runs, and no run {}", run_count(), run);
-  RunPlan plan{unit_of(run), {.reject_rate = options_.reject_rate, .epochs = options_.epochs, .seed = split_of(run).seed}};
+  RunPlan plan{unit_of(run),
+               {.reject_rate = options_.reject_rate, .epochs = options_.epochs, .seed = split_of(run).seed}};
   if (const size_t setting = run % runs_a_split() / units_.size(); setting > 0) {
     plan.rows_a_class = sweeps_.rows[setting - 1];
   } else {
@@ -105,8 +110,9 @@ RunPlan Comparison::plan_of(size_t run) const {
 Path Comparison::path_of(size_t run) const {
   const RunPlan plan = plan_of(run);
   const Split& split = split_of(run);
-  std::string key = fmt::format("{} {} | {} {} | {} | {} | {}", build_id(), command_line_of(plan.shared), split.fold,
-                                split.fold_name, plan.rows_a_class, fmt::join(plan.snr_db, " "), plan.shown ? *plan.shown + 1 : 0);
+  std::string key =
+      fmt::format("{} {} | {} {} | {} | {} | {}", build_id(), command_line_of(plan.shared), split.fold, split.fold_name,
+                  plan.rows_a_class, fmt::join(plan.snr_db, " "), plan.shown ? *plan.shown + 1 : 0);
   for (const Entry& entry : plan.unit.entries) key += '\n' + entry.title();
   return folder_ / fmt::format("{}-seed{}-{:016x}.zip", plan.unit.is_own ? "own" : plan.unit.name, split.seed,
                                fingerprint(std::as_bytes(std::span(key)), data_hash_));
@@ -114,7 +120,8 @@ Path Comparison::path_of(size_t run) const {
 
 Run Comparison::load(size_t run) const {
   if (const auto found = unsaved_.find(run); found != unsaved_.end()) return found->second;
-  return within(path_of(run).string(), [&] { return Run::from_bytes(open_bytes(path_of(run))->read_all(), unit_of(run)); });
+  return within(path_of(run).string(),
+                [&] { return Run::from_bytes(open_bytes(path_of(run))->read_all(), unit_of(run)); });
 }
 
 std::vector<size_t> Comparison::pending() const {
@@ -179,7 +186,8 @@ Run Comparison::gathered() const {
       all.results.push_back(std::move(result));
     }
     for (const std::string& warning : one.warnings) {
-      const bool is_told = std::ranges::count(warnings_, warning) + std::ranges::count(warners[warning], unit_of(run).name) > 0;
+      const bool is_told =
+          std::ranges::count(warnings_, warning) + std::ranges::count(warners[warning], unit_of(run).name) > 0;
       if (!is_told) warners[warning].push_back(unit_of(run).name);
     }
     if (one.model) all.model = std::move(one.model);

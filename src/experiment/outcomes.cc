@@ -45,7 +45,8 @@ double Outcomes::f1_of(std::span<const Outcome> some) const {
     given.push_back(outcome.rejected ? known_classes_ : outcome.nearest);
   }
   const bool has_unknowns = std::ranges::count(truth, known_classes_) > 0;
-  return metrics::macro_f1(truth, given, known_classes_ + 1, has_unknowns ? std::nullopt : std::optional(known_classes_));
+  return metrics::macro_f1(truth, given, known_classes_ + 1,
+                           has_unknowns ? std::nullopt : std::optional(known_classes_));
 }
 
 OpenSetMetrics Outcomes::metrics_of(std::span<const Outcome> some) const {

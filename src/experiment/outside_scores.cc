@@ -43,7 +43,8 @@ Result result_of_file(const Path& path, const Labels& classes, const Dataset& te
   std::map<std::string, Column> columns = columns_of(path);
   require(columns.contains("score") && !columns.at("score").is_text(), "it has no column of numbers named score");
   for (const auto& [name, column] : columns)
-    require(column.size() == test.rows(), "it has {} values of {}, and the test has {} rows", column.size(), name, test.rows());
+    require(column.size() == test.rows(), "it has {} values of {}, and the test has {} rows", column.size(), name,
+            test.rows());
   order_by_row(columns);
   Answers answers;
   for (size_t row = 0; row < test.rows(); ++row) {
@@ -91,7 +92,8 @@ std::vector<ScoreFile> by_method(const std::vector<Path>& paths) {
     if (file.number) file.method = file.before_number;
     methods.push_back(file.method);
   }
-  std::ranges::stable_sort(files, {}, [&](const ScoreFile& file) { return std::pair(methods.code_of(file.method), file.number); });
+  std::ranges::stable_sort(files, {},
+                           [&](const ScoreFile& file) { return std::pair(methods.code_of(file.method), file.number); });
   return files;
 }
 
@@ -103,7 +105,8 @@ std::vector<Result> results_of_scores(const std::vector<Path>& paths, const Spli
   if (!test || splitter.draws_classes() || test->is_monopulse())
     fail("--scores needs the profiles that they are for as --test, and unknown classes that are not drawn anew");
   const Trial trial = splitter.trial(splitter.splits()[0]);
-  require(trial.test.rows() == test->rows(), "--scores are for every row of the test, and --closed-set leaves some out");
+  require(trial.test.rows() == test->rows(),
+          "--scores are for every row of the test, and --closed-set leaves some out");
   std::vector<Result> results;
   for (const ScoreFile& file : by_method(paths)) {
     Result result = within(file.path.string(), [&] { return result_of_file(file.path, trial.train.labels, *test); });

@@ -24,9 +24,10 @@ Answers ask(const std::function<Answers(const Dataset&)>& answer, Dataset rows) 
 Result result_of_answers(const Answers& answers, const Labels& classes, const Dataset& test) {
   std::vector<RowPrediction> predictions(test.rows());
   for (const size_t row : valid_rows(test.amplitudes)) {
-    predictions[row] = {.verdict = !answers.rejected.empty() && answers.rejected[row] ? Verdict::unknown : Verdict::known,
-                        .nearest = answers.nearest.empty() ? 0 : classes.code_of(answers.nearest[row]),
-                        .score = answers.scores.empty() ? 0 : answers.scores[row]};
+    predictions[row] = {
+        .verdict = !answers.rejected.empty() && answers.rejected[row] ? Verdict::unknown : Verdict::known,
+        .nearest = answers.nearest.empty() ? 0 : classes.code_of(answers.nearest[row]),
+        .score = answers.scores.empty() ? 0 : answers.scores[row]};
     require(!std::isnan(predictions[row].score), "row {} has no score", row);
     require(predictions[row].nearest != Labels::kMissing, "row {} has a nearest class that is none of {}", row,
             listed(classes.names()));

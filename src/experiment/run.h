@@ -10,10 +10,10 @@ namespace hrrp {
 /// What a run is to do: train one unit on one split, and test its entries.
 struct RunPlan {
   const Unit& unit;
-  Options shared;                 ///< The seed, the epochs and the reject rate.
-  size_t rows_a_class = 0;        ///< To train on; 0 for all.
-  std::vector<double> snr_db;     ///< The test is repeated with noise at each.
-  std::optional<size_t> shown;    ///< The entry whose model is kept.
+  Options shared;               ///< The seed, the epochs and the reject rate.
+  size_t rows_a_class = 0;      ///< To train on; 0 for all.
+  std::vector<double> snr_db;   ///< The test is repeated with noise at each.
+  std::optional<size_t> shown;  ///< The entry whose model is kept.
 };
 
 /// All that comes from a plan. It depends on no other run.

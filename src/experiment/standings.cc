@@ -12,7 +12,8 @@ namespace {
 double student_factor(size_t freedom) {
   constexpr std::array kStudent{12.706, 4.303, 3.182, 2.776, 2.571, 2.447};
   const auto n = static_cast<double>(freedom);
-  return freedom <= kStudent.size() ? kStudent[freedom - 1] : 1.96 + 2.372 / n + 2.823 / square(n) + 2.556 / (n * n * n);
+  return freedom <= kStudent.size() ? kStudent[freedom - 1]
+                                    : 1.96 + 2.372 / n + 2.823 / square(n) + 2.556 / (n * n * n);
 }
 
 }  // namespace
@@ -31,7 +32,8 @@ Estimate Resampling::estimate(std::vector<double> values, double least) const {
   if (values.size() < 2 || (repeats_one_test && std::ranges::min(values) == std::ranges::max(values))) return {centre};
   const auto n = static_cast<double>(values.size());
   const double variance = square(standard_deviation(values)) * n / (n - 1);
-  const double half = student_factor(std::min(values.size() - 1, most_freedom)) * std::sqrt(variance * (1 / n + test_to_train));
+  const double half =
+      student_factor(std::min(values.size() - 1, most_freedom)) * std::sqrt(variance * (1 / n + test_to_train));
   return {centre, std::max(centre - half, least), std::min(centre + half, 1.0)};
 }
 
@@ -52,7 +54,8 @@ std::vector<Line> lines_of(std::span<const Result> results) {
   for (const Result& result : results) {
     const std::string title = result.entry.title();
     if (failed.contains({title, "", ""}) || failed.contains({title, result.quantity, result.setting})) continue;
-    const auto [place, is_new] = places.try_emplace({title, result.test_file, result.quantity, result.setting}, lines.size());
+    const auto [place, is_new] =
+        places.try_emplace({title, result.test_file, result.quantity, result.setting}, lines.size());
     if (is_new) lines.emplace_back();
     lines[place->second].results.push_back(&result);
   }

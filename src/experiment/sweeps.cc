@@ -18,7 +18,8 @@ Sweeps Sweeps::parse(const std::vector<std::string>& texts) {
   for (const std::string& text : texts) {
     const std::vector<std::string_view> sides = split(text, '=');
     const std::string quantity = sides.size() == 2 ? lower_case(trim(sides[0])) : "";
-    require(quantity == kSnr || quantity == kRows, "a --sweep is like snr=0,10,20 or rows=1,2,5,10, and not \"{}\"", text);
+    require(quantity == kSnr || quantity == kRows, "a --sweep is like snr=0,10,20 or rows=1,2,5,10, and not \"{}\"",
+            text);
     for (const std::string_view item : split(sides[1], ',')) {
       const double value = parse_number(trim(item)).value_or(NAN);
       if (quantity == kSnr) {
@@ -46,7 +47,8 @@ Dataset with_noise(Dataset data, double snr_db, Random random) {
       Random own = random.stream(row);
       for (size_t i = 0; i < amplitudes.size(); ++i) {
         std::complex<double> cell = deviation * own.complex_normal();
-        cell += parts.empty() ? std::complex<double>(amplitudes[i]) : std::complex<double>(parts[2 * i], parts[2 * i + 1]);
+        cell +=
+            parts.empty() ? std::complex<double>(amplitudes[i]) : std::complex<double>(parts[2 * i], parts[2 * i + 1]);
         amplitudes[i] = static_cast<float>(std::sqrt(std::norm(cell)));
         if (parts.empty()) continue;
         parts[2 * i] = static_cast<float>(cell.real());

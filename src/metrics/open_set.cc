@@ -60,7 +60,8 @@ double openness(size_t known_classes, size_t test_classes) {
 }
 
 // F1 = 2 hits / (rows that are of the class + rows given it).
-double macro_f1(std::span<const size_t> truth, std::span<const size_t> predicted, size_t classes, std::optional<size_t> left_out) {
+double macro_f1(std::span<const size_t> truth, std::span<const size_t> predicted, size_t classes,
+                std::optional<size_t> left_out) {
   require(truth.size() == predicted.size(), "there are {} true labels and {} predicted", truth.size(),
           predicted.size());
   std::vector<size_t> hits(classes);

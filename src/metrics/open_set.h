@@ -25,6 +25,6 @@ double openness(std::size_t known_classes, std::size_t test_classes);
 /// The mean F1 over the classes that occur in the truth or the predictions. Codes are below `classes`, and
 /// "unknown" is one of them. One class may be `left_out` of the mean.
 double macro_f1(std::span<const std::size_t> truth, std::span<const std::size_t> predicted, std::size_t classes,
- std::optional<std::size_t> left_out = {});
+                std::optional<std::size_t> left_out = {});
 
 }  // namespace hrrp::metrics

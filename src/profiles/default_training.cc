@@ -15,15 +15,18 @@ namespace {
 size_t folds_for(size_t rows) { return rows <= 4000 ? 4 : 1; }
 
 Matching matching_for(const Fitting& fitting, const HoldOut& hold_out) {
-  const MatchingLimits limits{has_noise_floor(fitting.data.amplitudes), !Cues::without(fitting.options.ignore).position, fitting.options.k};
-  return choose_matching(fitting.data, hold_out.blocks, limits, Random(fitting.options.seed).stream("matching"), fitting.monitor);
+  const MatchingLimits limits{has_noise_floor(fitting.data.amplitudes), !Cues::without(fitting.options.ignore).position,
+                              fitting.options.k};
+  return choose_matching(fitting.data, hold_out.blocks, limits, Random(fitting.options.seed).stream("matching"),
+                         fitting.monitor);
 }
 
 FittedRecognizer fit_conditioned(const Fitting& fitting) {
   HoldOut hold_out(fitting.data, folds_for(fitting.data.rows()), Random(fitting.options.seed));
   const Matching matching = matching_for(fitting, hold_out);
-  return select_parts({fitting, std::move(hold_out), thinned_rows(fitting.data.labels, fitting.options.max_bank), matching},
-                      Cues::without(fitting.options.ignore), true);
+  return select_parts(
+      {fitting, std::move(hold_out), thinned_rows(fitting.data.labels, fitting.options.max_bank), matching},
+      Cues::without(fitting.options.ignore), true);
 }
 
 }  // namespace
@@ -49,8 +52,8 @@ FittedRecognizer fit_default(const Fitting& fitting) {
   return fitted;
 }
 
-FittedRecognizer refit_default(const Fitting& fitting, const Recognizer& old, const Summary& old_summary, HoldOut hold_out,
-                               std::span<const size_t> old_classes) {
+FittedRecognizer refit_default(const Fitting& fitting, const Recognizer& old, const Summary& old_summary,
+                               HoldOut hold_out, std::span<const size_t> old_classes) {
   PartList carried;
   for (const Ensemble& part : old.parts()) {
     Ensemble own{part.kind};
@@ -59,11 +62,15 @@ FittedRecognizer refit_default(const Fitting& fitting, const Recognizer& old, co
   }
   const auto& nearest = member_of<NearestProfilesPart>(old.parts(), NearestProfilesPart::name(), 0);
   // Networks have learned one preprocessing. Without any, it is chosen again.
-  const Matching matching = carried.empty() ? matching_for(fitting, hold_out)
-                                            : Matching{old.preprocessor().steps(), nearest.matcher().shifts(), nearest.k(),
-                                                       old_summary.figure("auroc_outliers"), old_summary.figure("auroc_left_out")};
+  const Matching matching = carried.empty()
+                                ? matching_for(fitting, hold_out)
+                                : Matching{old.preprocessor().steps(), nearest.matcher().shifts(), nearest.k(),
+                                           old_summary.figure("auroc_outliers"), old_summary.figure("auroc_left_out")};
   const Cues allowed = carried.empty() ? Cues::without(fitting.options.ignore) : old.cues();
-  FittedRecognizer fitted = select_parts({fitting, std::move(hold_out), thinned_rows(fitting.data.labels, fitting.options.max_bank), matching, std::move(carried)}, allowed, false);
+  FittedRecognizer fitted =
+      select_parts({fitting, std::move(hold_out), thinned_rows(fitting.data.labels, fitting.options.max_bank), matching,
+                    std::move(carried)},
+                   allowed, false);
   fitted.recognizer->set_conditioning(old.conditioning());
   fitted.noise_rule = NoiseRows(fitting.data).rule_for(fitting.data.labels);
   return fitted;

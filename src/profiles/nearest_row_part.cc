@@ -40,8 +40,7 @@ NearestRowPart::NearestRowPart(const PartTraining& training, ProfileView view)
   const Matrix values = writer_.write(training.references.profiles, rows_);
   const Matrix sample = gather(values, evenly_spaced(all_rows(values.rows()), kAxesRows));
   mean_ = mean_row(sample);
-  axes_ = leading_subspace(sample, std::min({kMostAxes, sample.columns(), sample.rows()}),
-                           2);
+  axes_ = leading_subspace(sample, std::min({kMostAxes, sample.columns(), sample.rows()}), 2);
   index(values, training.references, training.classes());
 }
 

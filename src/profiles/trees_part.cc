@@ -33,8 +33,7 @@ Forest grow_forest(const PartTraining& training, const ViewWriter& writer, Trees
   const std::vector<size_t> rows = training.references_by_class(
       is_baseline ? training.data.rows() : std::min(kMostStackedTreeRows, kMostTreeValues / writer.size()));
   return {writer.write(training.references.profiles, rows), gather(training.references.labels, rows),
-          is_baseline ? kBaselineTrees : kStackedTrees,
-          Random(training.options.seed).stream("trees")};
+          is_baseline ? kBaselineTrees : kStackedTrees, Random(training.options.seed).stream("trees")};
 }
 
 }  // namespace

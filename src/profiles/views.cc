@@ -48,9 +48,8 @@ void write_phase_step(Complex a, Complex b, std::span<float> pair) {
 // held out, which shows whether it carries over.
 ViewWriter::ViewWriter(std::vector<ProfileView> views, const Preprocessor& preprocessor, const ReferenceSet& references)
     : views_(std::move(views)),
-      preprocessor_(
-          unit_length_like(preprocessor, preprocessor.steps().removes_floor &&
-                                             !(cues().level && references.hold_out.by_recordings))),
+      preprocessor_(unit_length_like(
+          preprocessor, preprocessor.steps().removes_floor && !(cues().level && references.hold_out.by_recordings))),
       usual_level_(median_level(references.profiles.amplitudes)) {}
 
 ViewWriter::ViewWriter(const BundleReader& bundle, const Preprocessor& preprocessor)

@@ -104,8 +104,10 @@ void include_series(std::span<const Series> all, Ruler& x, Ruler& y) {
 
 void paint_plot(std::span<const Series> all, const Ruler& x, const Ruler& y, Svg& svg) {
   std::string grid;
-  for (const Ruler::Tick& tick : x.ticks()) grid += fmt::format("M{:.1f} {:.1f}V{:.1f}", x(tick.value), y.first(), y.last());
-  for (const Ruler::Tick& tick : y.ticks()) grid += fmt::format("M{:.1f} {:.1f}H{:.1f}", x.first(), y(tick.value), x.last());
+  for (const Ruler::Tick& tick : x.ticks())
+    grid += fmt::format("M{:.1f} {:.1f}V{:.1f}", x(tick.value), y.first(), y.last());
+  for (const Ruler::Tick& tick : y.ticks())
+    grid += fmt::format("M{:.1f} {:.1f}H{:.1f}", x.first(), y(tick.value), x.last());
   if (!grid.empty()) svg.add(R"(<path d="{}" stroke="#e8e8e8" stroke-width="0.8"/>)", grid);
   svg.add(R"(<path d="M{:.1f} {:.1f}V{:.1f}H{:.1f}" fill="none" stroke="#444" stroke-width="0.8"/>)", x.first(),
           y.last(), y.first(), x.last());

@@ -110,8 +110,8 @@ std::string Table::html() const {
     return fmt::format("<td class=\"{}\">{}</td>", sides[column],
                        best.has(column, entry) ? "<strong>" + escape_xml(entry) + "</strong>" : escape_xml(entry));
   };
-  std::string text = fmt::format("<table><caption>{}</caption>\n<tr>{}", escape_xml(caption),
-                                 line_of(header, "", "</tr>\n", title));
+  std::string text =
+      fmt::format("<table><caption>{}</caption>\n<tr>{}", escape_xml(caption), line_of(header, "", "</tr>\n", title));
   for (const std::vector<std::string>& row : rows) text += "<tr>" + line_of(row, "", "</tr>\n", field);
   return text + "</table>\n";
 }

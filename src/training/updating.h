@@ -13,6 +13,7 @@ void require_updatable(const TrainedModel& model);
 
 /// The model with more labelled rows, of new or known classes, and without the classes in `forgotten`. Networks stay as
 /// they are, and all else is fitted again. `data` may have no rows.
-TrainedModel update(const TrainedModel& model, Dataset data, const std::vector<std::string>& forgotten, Monitor& monitor);
+TrainedModel update(const TrainedModel& model, Dataset data, const std::vector<std::string>& forgotten,
+                    Monitor& monitor);
 
 }  // namespace hrrp

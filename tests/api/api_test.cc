@@ -146,7 +146,8 @@ TEST(Library, TrainsPredictsCalibratesAndUpdates) {
 
 TEST(Library, CanBeCancelledAndNamesOptionsAsItsHeaderDoes) {
   const Frames seen(1);
-  EXPECT_THROW(train(seen.profiles(), seen.labels, {}, [](std::string_view, size_t done, size_t) { return done < 2; }), Cancelled);
+  EXPECT_THROW(train(seen.profiles(), seen.labels, {}, [](std::string_view, size_t done, size_t) { return done < 2; }),
+               Cancelled);
   EXPECT_ERROR(train(seen.profiles(), seen.labels, {.max_bank = 3}), "max_bank is at least 32");
   EXPECT_ERROR(train(seen.profiles(), std::span(seen.labels).first(7)), "do not make 7 profiles");
 }

@@ -306,7 +306,20 @@ def test_force_spares_the_files_that_options_name(program, option):
 
 def test_mistakes_with_raw_frames_are_named(program):
     program.run("simulate", "fmcw", "-o", ".", "--train-rows", 200, "--scenes", 10)
-    given = ["train", "train.npz", "--domain", "beat", "--antennas", "0,1", "--spacing", 0.5, "--epochs", 1, "-o", "m.hrrp"]
+    given = [
+        "train",
+        "train.npz",
+        "--domain",
+        "beat",
+        "--antennas",
+        "0,1",
+        "--spacing",
+        0.5,
+        "--epochs",
+        1,
+        "-o",
+        "m.hrrp",
+    ]
     axes = ["--axes", "rows,chirps,channels,cells"]
     assert "--background" in program.run(*given, *axes).stderr
     assert "--background" not in program.run(*given, *axes, "--background", "background.npz").stderr

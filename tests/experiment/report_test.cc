@@ -13,7 +13,8 @@ TEST(ReportTable, MarksTheBestOfAColumnInEveryFormButCsv) {
   const Table table{.header = {"method", "high", "low", "same"},
                     .rows = {{"1", "9.5 (9.0 to 99.0)", "2.0", "3"}, {"2", "10.5", "1.0", "3"}, {"3", "–", "", "3"}},
                     .better = {Better::neither, Better::higher, Better::lower, Better::higher}};
-  EXPECT_THAT(table.latex(), HasSubstr("1 & 9.5 (9.0 to 99.0) & 2.0 & 3 \\\\\n2 & \\textbf{10.5} & \\textbf{1.0} & 3 "));
+  EXPECT_THAT(table.latex(),
+              HasSubstr("1 & 9.5 (9.0 to 99.0) & 2.0 & 3 \\\\\n2 & \\textbf{10.5} & \\textbf{1.0} & 3 "));
   EXPECT_THAT(table.html(), HasSubstr("<strong>10.5</strong>"));
   EXPECT_EQ(std::ranges::count(table.text(), '*'), 2);
   EXPECT_THAT(table.csv(), HasSubstr("2,10.5,1.0,3"));

@@ -1,10 +1,10 @@
 #include "core/table.h"
-#include "metrics/open_set.h"
-#include "profiles/weighing.h"
-#include "profiles/whitened_part.h"
 #include "kernels/product.h"
 #include "kernels/vector.h"
+#include "metrics/open_set.h"
 #include "neighbors/principal_axes.h"
+#include "profiles/weighing.h"
+#include "profiles/whitened_part.h"
 #include "signal/distortion.h"
 #include "support/recognition.h"
 #include "trees/forest.h"
@@ -13,7 +13,8 @@ namespace hrrp {
 namespace {
 
 Dataset complex_profiles(const std::vector<size_t>& rows, std::uint64_t seed) {
-  return with_phase(peaked_profiles(rows, {32}, seed), [](size_t /*row*/, size_t cell) { return 0.1 * static_cast<double>(cell); });
+  return with_phase(peaked_profiles(rows, {32}, seed),
+                    [](size_t /*row*/, size_t cell) { return 0.1 * static_cast<double>(cell); });
 }
 
 class EveryPart : public testing::TestWithParam<std::string> {};
@@ -82,7 +83,8 @@ TEST(ClassDistances, AgreeWithBruteForce) {
   ClassDistances(points, labels, 3).write_evidence(queries, std::vector(30, 0.5F), evidence, scratch);
   for (size_t row = 0; row < 30; ++row) {
     std::array least{HUGE_VALF, 0.0F, HUGE_VALF};
-    for (size_t i = 0; i < 50; ++i) least[labels[i]] = std::min(least[labels[i]], kernels::squared_distance(queries[row], points[i]));
+    for (size_t i = 0; i < 50; ++i)
+      least[labels[i]] = std::min(least[labels[i]], kernels::squared_distance(queries[row], points[i]));
     least[1] = std::max(least[0], least[2]);
     for (float& value : least) value = -std::log(value + 0.5F);
     expect_close(evidence[row], least, 1e-4);
@@ -112,7 +114,8 @@ TEST(MatchingChoice, AlignsOnlyWhereTheGateSlips) {
     std::ranges::rotate(amplitudes, amplitudes.begin() + static_cast<std::ptrdiff_t>(random.below(64)));
   });
   const auto alignment = [](const Dataset& data, bool must_align) {
-    return choose_matching(data, data.groups.codes(), {true, must_align}, Random(0), silent_monitor()).preprocessing.alignment;
+    return choose_matching(data, data.groups.codes(), {true, must_align}, Random(0), silent_monitor())
+        .preprocessing.alignment;
   };
   EXPECT_EQ(alignment(steady, false), Alignment::none);
   EXPECT_EQ(alignment(steady, true), Alignment::echo);

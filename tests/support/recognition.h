@@ -21,7 +21,9 @@ inline OpenSetMetrics metrics_by(const TrainedModel& model, const Dataset& data)
 
 inline TrainedModel reloaded(const std::string& bytes) { return model_from_bytes(std::as_bytes(std::span(bytes))); }
 
-inline TrainedModel trained_on(const Dataset& data, const Options& options = {}) { return train(data, options, silent_monitor()); }
+inline TrainedModel trained_on(const Dataset& data, const Options& options = {}) {
+  return train(data, options, silent_monitor());
+}
 
 /// With `change(row, amplitudes)` applied to each row.
 template <class Change>
@@ -36,7 +38,8 @@ Dataset with_phase(Dataset data, const Phase& phase_of) {
   data.complex_cells.resize(data.rows(), 2 * data.amplitudes.columns());
   for (size_t row = 0; row < data.rows(); ++row) {
     for (size_t i = 0; i < data.amplitudes.columns(); ++i)
-      as_complex(data.complex_cells[row])[i] = std::polar(data.amplitudes[row][i], static_cast<float>(phase_of(row, i)));
+      as_complex(data.complex_cells[row])[i] =
+          std::polar(data.amplitudes[row][i], static_cast<float>(phase_of(row, i)));
   }
   return data;
 }
