@@ -6,7 +6,7 @@
 #include <iostream>
 
 int main(int count, char** arguments) try {
-  if (count != 4) throw hrrp::Error("usage: train PROFILES.f32 LABELS.txt MODEL");
+  if (count != 5) throw hrrp::Error("usage: train PROFILES.f32 LABELS.txt CELL_M MODEL");
   std::vector<float> values(std::filesystem::file_size(arguments[1]) / sizeof(float));
   std::ifstream(arguments[1], std::ios::binary)
       .read(reinterpret_cast<char*>(values.data()), std::ssize(std::as_bytes(std::span(values))));
@@ -20,13 +20,14 @@ int main(int count, char** arguments) try {
 
   hrrp::Profiles profiles(values);
   profiles.groups = recordings;
+  profiles.cell_m = std::stod(arguments[3]);
   const auto show_progress = [](std::string_view task, std::size_t done, std::size_t total) {
     if (done == total) std::cerr << task << " is done\n";
     return true;  // False would cancel.
   };
   const auto [model, summary] = hrrp::train(profiles, labels, {.seed = 0}, show_progress);
   for (const std::string& warning : summary.warnings) std::cerr << "warning: " << warning << '\n';
-  model.save(arguments[3]);
+  model.save(arguments[4]);
 
   std::cout << model.describe() << "The first profile is " << model.predict(profiles).front().label << ", and has "
             << model.embed(profiles).size << " features.\n";

@@ -48,6 +48,10 @@ TrainedModel train(Dataset data, const Options& options, Monitor& monitor, Netwo
                      .reject_rate = options.rate(),
                      .version = HRRP_VERSION,
                      .data_hash = data.hash()};
+  // Names that are not all numbers are text, whichever interface gave them.
+  const auto is_number = [](const std::string& name) { return parse_number(name).has_value(); };
+  if (model.format.label_type == LabelType::inferred && !std::ranges::all_of(model.classes, is_number))
+    model.format.label_type = LabelType::text;
   const Recipe& recipe = recipe_named(options.recipe);
   if (recipe.fit_scenes != nullptr && (data.is_monopulse() || recipe.fit_profiles == nullptr)) {
     require(options.loss.empty() && options.score.empty(),

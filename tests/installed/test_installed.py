@@ -45,7 +45,7 @@ def test_a_cmake_project_trains_and_predicts_the_same_bits(program, root, aircra
     train = np.load(aircraft / "train.npz")
     train["X"].tofile("train.f32")
     np.savetxt("labels.txt", np.c_[train["y"], train["group"]], fmt="%s")
-    run("project/build/train", "train.f32", "labels.txt", "ours.hrrp")
+    run("project/build/train", "train.f32", "labels.txt", train["cell_m"].item(), "ours.hrrp")
     program.run("train", aircraft / "train.npz", "-o", "theirs.hrrp")
     with zipfile.ZipFile("ours.hrrp") as ours, zipfile.ZipFile("theirs.hrrp") as theirs:
         assert ours.namelist() == theirs.namelist()
