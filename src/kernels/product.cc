@@ -48,12 +48,22 @@ HWY_NOINLINE void tile(Tag tag, const Product& p, size_t row, size_t column) {
   }
 }
 
+// A tile of `rows` rows, which is at most Rows.
 template <size_t Rows, size_t Vectors, class Tag>
-HWY_INLINE void column_strip(Tag tag, const Product& p, size_t row, size_t column) {
-  // Two rows alone would wait on each multiply-add, so the last eight go as four and four.
-  for (; row + Rows <= p.rows && (Rows != 6 || p.rows - row != 8); row += Rows)
-    tile<Rows, Vectors>(tag, p, row, column);
-  if constexpr (Rows > 1) column_strip<(Rows > 4 ? 4 : Rows / 2), Vectors>(tag, p, row, column);
+HWY_INLINE void tile_of(size_t rows, Tag tag, const Product& p, size_t row, size_t column) {
+  if (rows == Rows) return tile<Rows, Vectors>(tag, p, row, column);
+  if constexpr (Rows > 1) tile_of<Rows - 1, Vectors>(rows, tag, p, row, column);
+}
+
+// A few rows alone would wait on each multiply-add, so the last two tiles share their rows evenly.
+template <size_t Rows, size_t Vectors, class Tag>
+HWY_INLINE void column_strip(Tag tag, const Product& p, size_t column) {
+  for (size_t row = 0; row < p.rows;) {
+    const size_t left = p.rows - row;
+    const size_t rows = left <= Rows ? left : std::min(Rows, (left + 1) / 2);
+    tile_of<Rows, Vectors>(rows, tag, p, row, column);
+    row += rows;
+  }
 }
 
 void multiply(const Product& p) {
@@ -64,12 +74,12 @@ void multiply(const Product& p) {
     for (; column + 4 * kLanes <= p.columns; column += 4 * kLanes) tile<1, 4>(Widest(), p, 0, column);
   }
   if constexpr (kManyRegisters) {
-    for (; column + 4 * kLanes <= p.columns; column += 4 * kLanes) column_strip<6, 4>(Widest(), p, 0, column);
+    for (; column + 4 * kLanes <= p.columns; column += 4 * kLanes) column_strip<6, 4>(Widest(), p, column);
   }
   for (; column + 2 * kLanes <= p.columns; column += 2 * kLanes) {
-    column_strip<(kManyRegisters ? 8 : 6), 2>(Widest(), p, 0, column);
+    column_strip<(kManyRegisters ? 8 : 6), 2>(Widest(), p, column);
   }
-  for_each_block(column, p.columns, [&](auto tag, size_t first) HWY_ATTR { column_strip<8, 1>(tag, p, 0, first); });
+  for_each_block(column, p.columns, [&](auto tag, size_t first) HWY_ATTR { column_strip<8, 1>(tag, p, first); });
 }
 
 // Adds the listed rows of B, times their factors in `a`, to the columns from `column` that fill the vectors.

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "core/matrix.h"
+#include "nn/winograd.h"
 
 namespace hrrp::nn {
 
@@ -30,7 +32,7 @@ struct Filtering {
 /// Runs a filtering on one row as a matrix product: each window of the padded input is already contiguous.
 ///
 /// Few output channels would leave vector lanes idle, so neighbouring positions are then computed as one wider
-/// position, with shifted copies of the weights.
+/// position, with shifted copies of the weights. Where there are enough channels, the product is Winograd's.
 class Correlator {
  public:
   explicit Correlator(const Filtering& filtering);
@@ -43,13 +45,15 @@ class Correlator {
   void apply(std::span<const float> input, std::span<float> output, float leak, std::span<float> scratch) const;
 
   /// Gradients are summed in the layout of the shifted copies, and folded once a batch.
-  Matrix zero_gradient() const { return {grouped_.rows(), grouped_.columns(), 0}; }
+  Matrix zero_gradient() const;
   void add_gradient(std::span<const float> input, std::span<const float> output_gradient, View sum,
                     std::span<float> scratch) const;
   void fold_gradient(ConstView sum, View weight_gradient) const;
 
  private:
   size_t window(size_t positions) const;
+  size_t step() const { return group_ * filtering_.stride * filtering_.input.channels; }
+  size_t padded_size() const;
   void pad(std::span<const float> input, std::span<float> padded) const;
   template <class Body>
   void for_each_part(const Body& body) const;
@@ -58,6 +62,7 @@ class Correlator {
   size_t group_;
   Matrix grouped_;
   Matrix bias_;
+  std::optional<Winograd> winograd_;
 };
 
 }  // namespace hrrp::nn

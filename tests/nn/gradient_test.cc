@@ -52,16 +52,17 @@ class Layers : public testing::TestWithParam<LayerCase> {};
 
 INSTANTIATE_TEST_SUITE_P(
     Each, Layers,
-    testing::Values(LayerCase{"dense", {7, 3}, [](Network& n, Random& r) { n.add<Dense>(size_t{5}, kLeaky, r); }},
-                    LayerCase{"convolution",
-                              {17, 2},
-                              [](Network& n, Random& r) { n.add<Convolution>(size_t{3}, size_t{5}, kLeaky, r); }},
-                    LayerCase{"stage", {19, 1}, [](Network& n, Random& r) { n.add<Stage>(Stage::Options{8, 9}, r); }},
-                    LayerCase{"unpooled",
-                              {10, 3},
-                              [](Network& n, Random& r) { n.add<Stage>(Stage::Options{5, 3, false, kLeaky}, r); }},
-                    LayerCase{"upsample", {6, 3}, [](Network& n, Random& /*r*/) { n.add<Upsample>(); }},
-                    LayerCase{"average", {6, 5}, [](Network& n, Random& /*r*/) { n.add<Average>(); }}),
+    testing::Values(
+        LayerCase{"dense", {7, 3}, [](Network& n, Random& r) { n.add<Dense>(size_t{5}, kLeaky, r); }},
+        LayerCase{
+            "convolution", {17, 2}, [](Network& n, Random& r) { n.add<Convolution>(size_t{3}, size_t{5}, kLeaky, r); }},
+        LayerCase{"stage", {19, 1}, [](Network& n, Random& r) { n.add<Stage>(Stage::Options{8, 9}, r); }},
+        LayerCase{
+            "winograd", {29, 8}, [](Network& n, Random& r) { n.add<Stage>(Stage::Options{16, 7, true, kLinear}, r); }},
+        LayerCase{
+            "unpooled", {10, 3}, [](Network& n, Random& r) { n.add<Stage>(Stage::Options{5, 3, false, kLeaky}, r); }},
+        LayerCase{"upsample", {6, 3}, [](Network& n, Random& /*r*/) { n.add<Upsample>(); }},
+        LayerCase{"average", {6, 5}, [](Network& n, Random& /*r*/) { n.add<Average>(); }}),
     [](const auto& test) { return test.param.name; });
 
 TEST_P(Layers, HaveTheGradientsOfFiniteDifferences) {
@@ -92,22 +93,28 @@ TEST_P(Layers, GiveTheSameWhenFrozen) {
   expect_close(before.run(input).values(), network.forward(input, Pass::evaluation).values(), 1e-4);
 }
 
+// Few channels take the plain product, and many take Winograd's, whose last tile is whole at some of these lengths.
 TEST(Convolution, MatchesTheDefinition) {
   Random random(3);
-  for (const size_t filters : {1U, 3U, 8U, 16U, 20U}) {
-    Network network({21, 2});
-    network.add<Convolution>(filters, size_t{5}, kLinear, random);
-    const Matrix& weights = network.parameters()[0]->value;
-    const Matrix input = normal_matrix(1, 42, random);
-    std::vector<float> expected(21 * filters);
-    for (size_t i = 0; i < expected.size(); ++i) {
-      expected[i] = network.parameters()[1]->value[0][i % filters];
-      for (size_t tap = 0; tap < 10; ++tap) {
-        if (const size_t at = 2 * (i / filters) + tap; at >= 4 && at < 46)
-          expected[i] += input[0][at - 4] * weights[tap][i % filters];
+  for (const Extent extent : {Extent{21, 2}, Extent{21, 8}, Extent{60, 8}, Extent{24, 16}, Extent{13, 19}}) {
+    for (const size_t filters : {1U, 3U, 8U, 16U, 20U}) {
+      for (const size_t width : {3U, 5U, 7U}) {
+        Network network(extent);
+        network.add<Convolution>(filters, width, kLinear, random);
+        const Matrix& weights = network.parameters()[0]->value;
+        const Matrix input = normal_matrix(1, extent.size(), random);
+        const size_t padding = width / 2 * extent.channels;
+        std::vector<float> expected(extent.length * filters);
+        for (size_t i = 0; i < expected.size(); ++i) {
+          expected[i] = network.parameters()[1]->value[0][i % filters];
+          for (size_t tap = 0; tap < weights.rows(); ++tap) {
+            if (const size_t at = i / filters * extent.channels + tap; at >= padding && at < padding + extent.size())
+              expected[i] += input[0][at - padding] * weights[tap][i % filters];
+          }
+        }
+        expect_close(network.forward(input)[0], expected, 2e-5);
       }
     }
-    expect_close(network.forward(input)[0], expected, 1e-5);
   }
 }
 
