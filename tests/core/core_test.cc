@@ -1,5 +1,7 @@
 #include <fstream>
+#include <thread>
 
+#include "core/monitored_tasks.h"
 #include "core/output_file.h"
 #include "core/text.h"
 #include "support/support.h"
@@ -24,6 +26,25 @@ TEST(Random, HasTheMomentsOfANormal) {
   const Matrix values = normal_matrix(1, 100'000, random);
   EXPECT_NEAR(mean(values.values()), 0, 0.01);
   EXPECT_NEAR(standard_deviation(values.values()), 1, 0.01);
+}
+
+TEST(MonitoredTasks, ReportOnTheCallingThreadAndAllStopWhenItCancels) {
+  class Impatient final : public Monitor {
+   public:
+    void progress(std::string_view /*task*/, size_t done, size_t /*total*/) override {
+      EXPECT_EQ(std::this_thread::get_id(), caller_);
+      if (done == 100) throw Cancelled();
+    }
+
+   private:
+    std::thread::id caller_ = std::this_thread::get_id();
+  } monitor;
+  const auto endless = [](size_t /*index*/, Monitor& own) {
+    for (size_t done = 0;; ++done) own.progress("waiting", done, 0);
+  };
+  EXPECT_THROW(run_monitored(256, monitor, endless), Cancelled);
+  EXPECT_ERROR(run_monitored(4, monitor, [](size_t index, Monitor& /*own*/) { require(index != 3, "the last one"); }),
+               "the last one");
 }
 
 TEST(OutputFile, LeavesTheOldFileUntilItIsCommitted) {
