@@ -35,10 +35,7 @@ bool starts_as_predictions(const Path& path) {
 }
 
 // The runs that `compare` keeps are named by a hash, and it makes a damaged one again.
-bool is_kept_run(const Path& path) {
-  const Path folder = path.parent_path().filename();
-  return path.extension() == ".zip" && (folder == "runs" || folder == "cells");
-}
+bool is_kept_run(const Path& path) { return path.extension() == ".zip" && path.parent_path().filename() == "runs"; }
 
 void refuse_if_recording(const Path& path) {
   require(std::ranges::count(kNeverRecordings, ending_of(path)) > 0 || is_kept_run(path) ||
