@@ -7,6 +7,7 @@
 #include "core/parallel.h"
 #include "core/statistics.h"
 #include "kernels/product.h"
+#include "kernels/transpose.h"
 #include "kernels/vector.h"
 #include "neighbors/neighbor_index.h"
 #include "neighbors/principal_axes.h"

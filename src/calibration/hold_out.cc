@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/statistics.h"
+#include "kernels/shifting.h"
 #include "kernels/vector.h"
 #include "signal/preprocessing.h"
 
@@ -39,9 +40,10 @@ double shape_distance(std::span<const float> first, std::span<const float> secon
   std::vector<float> wrapped(own.end() - static_cast<std::ptrdiff_t>(shifts * geometry.channels), own.end());
   wrapped.insert(wrapped.end(), own.begin(), own.end());
   wrapped.insert(wrapped.end(), own.begin(), own.end());
-  std::vector<float> correlations(2 * shifts + 1);
-  kernels::sliding_dots(centred(first), wrapped.data(), geometry.channels, correlations);
-  return 2 - 2 * std::ranges::max(correlations);
+  const std::vector<float> fixed = centred(first);
+  Matrix correlations(1, 2 * shifts + 1);
+  kernels::sliding_dots(std::array{fixed.data()}, fixed.size(), wrapped.data(), geometry.channels, correlations);
+  return 2 - 2 * std::ranges::max(correlations[0]);
 }
 
 // A pass through many aspects changes its shape, and does so gradually. `rows` are those of one class.

@@ -7,6 +7,7 @@
 #include "core/statistics.h"
 #include "kernels/likelihood.h"
 #include "kernels/product.h"
+#include "kernels/transpose.h"
 #include "kernels/vector.h"
 
 namespace hrrp {

@@ -14,23 +14,6 @@ Matrix gather(ConstView source, std::span<const size_t> rows) {
   return result;
 }
 
-void transpose(ConstView source, float* target, size_t target_stride) {
-  // Square blocks of one cache line a side use each line whole, on both sides, before it is evicted.
-  constexpr size_t kBlock = 16;
-  for (size_t top = 0; top < source.rows(); top += kBlock) {
-    const size_t bottom = std::min(top + kBlock, source.rows());
-    for (size_t column = 0; column < source.columns(); ++column) {
-      for (size_t row = top; row < bottom; ++row) target[column * target_stride + row] = source[row][column];
-    }
-  }
-}
-
-Matrix transposed(ConstView source) {
-  Matrix result(source.columns(), source.rows());
-  transpose(source, result.data(), result.columns());
-  return result;
-}
-
 std::vector<size_t> all_rows(size_t count) {
   std::vector<size_t> rows(count);
   std::iota(rows.begin(), rows.end(), size_t{0});

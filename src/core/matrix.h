@@ -96,10 +96,6 @@ std::vector<T> gather(const std::vector<T>& source, std::span<const size_t> rows
   return result;
 }
 
-/// Writes the transpose of `source` to `target`, whose rows lie `target_stride` apart.
-void transpose(ConstView source, float* target, size_t target_stride);
-Matrix transposed(ConstView source);
-
 /// 0, 1, ..., count - 1.
 std::vector<size_t> all_rows(size_t count);
 

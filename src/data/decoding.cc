@@ -1,5 +1,6 @@
 #include "data/decoding.h"
 
+#include <atomic>
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/statistics.h"
@@ -68,8 +69,12 @@ ProfileStore decode_all(BasicView<const T> values, const Decoder& decoder, const
 }
 
 bool are_amplitudes(ConstView values, const Decoder& decoder) {
-  return decoder.is_identity() && values.columns() == decoder.stored().size() &&
-         !kernels::has_negative(values.values());
+  if (!decoder.is_identity() || values.columns() != decoder.stored().size()) return false;
+  std::atomic<bool> has_negative = false;
+  parallel_chunks(values.rows(), 2048, [&](size_t begin, size_t end) {
+    if (kernels::has_negative(values.slice(begin, end).values())) has_negative = true;
+  });
+  return !has_negative;
 }
 
 }  // namespace

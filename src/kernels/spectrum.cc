@@ -1,5 +1,7 @@
 #include "kernels/spectrum.h"
 
+#include "kernels/transpose.h"
+
 #include <algorithm>
 
 #undef HWY_TARGET_INCLUDE
@@ -120,43 +122,6 @@ void transform_columns(const SplitMatrix& matrix, const std::complex<float>* twi
   });
 }
 
-void transpose_part(const float* from, size_t rows, size_t columns, size_t from_stride, float* to, size_t to_stride) {
-  size_t row = 0;
-#if HWY_TARGET != HWY_SCALAR
-  const hn::FixedTag<float, 4> d;
-  for (; row + 4 <= rows; row += 4) {
-    size_t column = 0;
-    for (; column + 4 <= columns; column += 4) {
-      const float* source = from + row * from_stride + column;
-      float* target = to + column * to_stride + row;
-      const auto r0 = hn::LoadU(d, source);
-      const auto r1 = hn::LoadU(d, source + from_stride);
-      const auto r2 = hn::LoadU(d, source + 2 * from_stride);
-      const auto r3 = hn::LoadU(d, source + 3 * from_stride);
-      const auto low_even = hn::InterleaveLower(d, r0, r2);
-      const auto low_odd = hn::InterleaveLower(d, r1, r3);
-      const auto high_even = hn::InterleaveUpper(d, r0, r2);
-      const auto high_odd = hn::InterleaveUpper(d, r1, r3);
-      hn::StoreU(hn::InterleaveLower(d, low_even, low_odd), d, target);
-      hn::StoreU(hn::InterleaveUpper(d, low_even, low_odd), d, target + to_stride);
-      hn::StoreU(hn::InterleaveLower(d, high_even, high_odd), d, target + 2 * to_stride);
-      hn::StoreU(hn::InterleaveUpper(d, high_even, high_odd), d, target + 3 * to_stride);
-    }
-    for (; column < columns; ++column) {
-      for (size_t i = row; i < row + 4; ++i) to[column * to_stride + i] = from[i * from_stride + column];
-    }
-  }
-#endif
-  for (; row < rows; ++row) {
-    for (size_t column = 0; column < columns; ++column) to[column * to_stride + row] = from[row * from_stride + column];
-  }
-}
-
-void transpose(const SplitMatrix& source, const SplitMatrix& target) {
-  transpose_part(source.real(0), source.rows, source.columns, source.stride, target.real(0), target.stride);
-  transpose_part(source.imaginary(0), source.rows, source.columns, source.stride, target.imaginary(0), target.stride);
-}
-
 void add_powers(const SplitMatrix& given, std::span<const size_t> rows, float* powers) {
   const SplitMatrix matrix = given;
   for (const size_t row : rows) {
@@ -237,7 +202,7 @@ namespace hrrp::kernels {
 
 HWY_EXPORT(load_rows);
 HWY_EXPORT(transform_columns);
-HWY_EXPORT(transpose);
+
 HWY_EXPORT(add_powers);
 HWY_EXPORT(place_of_largest);
 HWY_EXPORT(weigh_runs);
@@ -252,7 +217,8 @@ void transform_columns(const SplitMatrix& matrix, const std::complex<float>* twi
 }
 
 void transpose(const SplitMatrix& source, const SplitMatrix& target) {
-  HWY_DYNAMIC_DISPATCH(transpose)(source, target);
+  transpose(source.real(0), source.rows, source.columns, source.stride, target.real(0), target.stride);
+  transpose(source.imaginary(0), source.rows, source.columns, source.stride, target.imaginary(0), target.stride);
 }
 
 void add_powers(const SplitMatrix& matrix, std::span<const size_t> rows, float* powers) {

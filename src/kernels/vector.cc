@@ -52,31 +52,6 @@ Tally tally_up_to(ConstFloats x, float limit) {
   return {masked_sum(false), masked_sum(true)};
 }
 
-void sliding_dots(ConstFloats x, const float* y, size_t step, Floats result) {
-  const Widest d;
-  const size_t whole = x.size() / kLanes * kLanes;
-  size_t shift = 0;
-  // Three shifts share each load of x.
-  for (; shift + 3 <= result.size(); shift += 3, y += 3 * step) {
-    auto first = hn::Zero(d);
-    auto second = hn::Zero(d);
-    auto third = hn::Zero(d);
-    for (size_t i = 0; i < whole; i += kLanes) {
-      const auto own = hn::LoadU(d, &x[i]);
-      first = hn::MulAdd(own, hn::LoadU(d, y + i), first);
-      second = hn::MulAdd(own, hn::LoadU(d, y + step + i), second);
-      third = hn::MulAdd(own, hn::LoadU(d, y + 2 * step + i), third);
-    }
-    result[shift] = total(d, first);
-    result[shift + 1] = total(d, second);
-    result[shift + 2] = total(d, third);
-    for (size_t i = whole; i < x.size(); ++i) {
-      for (size_t j = 0; j < 3; ++j) result[shift + j] += x[i] * y[j * step + i];
-    }
-  }
-  for (; shift < result.size(); ++shift, y += step) result[shift] = dot(x, {y, x.size()});
-}
-
 void scale(ConstFloats x, float factor, Floats y, float offset) {
   for_each_block(0, x.size(), [=](auto d, size_t i) HWY_ATTR {
     hn::StoreU(hn::MulAdd(hn::LoadU(d, &x[i]), hn::Set(d, factor), hn::Set(d, offset)), d, &y[i]);
@@ -146,7 +121,7 @@ HWY_EXPORT(dot);
 HWY_EXPORT(squared_distance);
 HWY_EXPORT(finite_maximum);
 HWY_EXPORT(tally_up_to);
-HWY_EXPORT(sliding_dots);
+
 HWY_EXPORT(scale);
 HWY_EXPORT(add_scaled);
 HWY_EXPORT(compress);
@@ -173,10 +148,6 @@ bool has_negative(ConstFloats x) {
     if (below_zero > 0 && below_zero > tally_up_to(run, -Limits::infinity()).count) return true;
   }
   return false;
-}
-
-void sliding_dots(ConstFloats x, const float* y, size_t step, Floats result) {
-  HWY_DYNAMIC_DISPATCH(sliding_dots)(x, y, step, result);
 }
 
 void normalize(Floats x) {

@@ -25,9 +25,6 @@ struct Tally {
 /// The number and the sum of the values that are at most `limit`.
 Tally tally_up_to(ConstFloats x, float limit);
 
-/// result[s] = the dot product of x with y shifted by s steps; y is (result.size() - 1) steps longer than x.
-void sliding_dots(ConstFloats x, const float* y, size_t step, Floats result);
-
 /// y = factor x + offset; x may be y.
 void scale(ConstFloats x, float factor, Floats y, float offset = 0);
 /// y += factor x.

@@ -8,6 +8,7 @@
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "core/statistics.h"
+#include "kernels/transpose.h"
 #include "kernels/vector.h"
 #include "neighbors/group_search.h"
 #include "neighbors/principal_axes.h"

@@ -4,6 +4,7 @@
 
 #include "core/random.h"
 #include "kernels/product.h"
+#include "kernels/transpose.h"
 #include "kernels/vector.h"
 
 namespace hrrp {

@@ -20,11 +20,6 @@ void Average::backward(const Backward& batch) {
   }
 }
 
-void Average::freeze(FrozenNetwork& network) const {
-  Matrix weights(input_.size(), input_.channels, 0);
-  for (size_t i = 0; i < input_.size(); ++i) weights[i][i % input_.channels] = weight();
-  network.append({.input = {1, input_.size()}, .output = output_extent()}, std::move(weights),
-                 Matrix(1, input_.channels, 0), kLinear);
-}
+void Average::freeze(FrozenNetwork& network) const { network.append_average(input_); }
 
 }  // namespace hrrp::nn

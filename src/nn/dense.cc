@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "kernels/product.h"
+#include "kernels/transpose.h"
 #include "kernels/vector.h"
 
 namespace hrrp::nn {

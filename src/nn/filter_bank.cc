@@ -1,6 +1,7 @@
 #include "nn/filter_bank.h"
 
 #include "core/parallel.h"
+#include "kernels/transpose.h"
 #include "kernels/vector.h"
 
 namespace hrrp::nn {

@@ -36,6 +36,12 @@ void FrozenNetwork::append(const Filtering& filtering, Matrix weights, Matrix bi
   }
 }
 
+void FrozenNetwork::append_average(Extent input) {
+  steps_.push_back({.filtering = {input, {1, input.channels}},
+                    .weights = Matrix(1, input.length, 1 / static_cast<float>(input.length)),
+                    .averages = true});
+}
+
 FrozenNetwork FrozenNetwork::followed_by(const FrozenNetwork& next) const {
   FrozenNetwork both = *this;
   both.steps_.insert(both.steps_.end(), next.steps_.begin(), next.steps_.end());
@@ -66,6 +72,10 @@ void FrozenNetwork::run_block(ConstView input, View output, Scratch& scratch) co
       for (size_t row = 0; row < input.rows(); ++row) {
         step.correlator->apply(input[row], result[row], step.leak, scratch.padded);
       }
+    } else if (step.averages) {
+      const auto [length, channels] = step.filtering.input;
+      for (size_t row = 0; row < input.rows(); ++row)
+        kernels::multiply(step.weights, {input[row].data(), length, channels}, result.slice(row, row + 1));
     } else if (input.rows() == 1 && result.columns() >= kWideLayer) {
       kernels::multiply_sparse(input[0], step.spaced_weights, result[0], step.bias.data(), step.leak);
     } else {
@@ -97,6 +107,10 @@ void FrozenNetwork::save(const BundleWriter& bundle) const {
     const Step& step = steps_[index];
     const BundleWriter section = bundle.section(step_name(index));
     section.count("input_channels", step.filtering.input.channels);
+    if (step.averages) {
+      section.flag("averages", true);
+      continue;
+    }
     section.count("output_length", step.filtering.output.length);
     section.count("width", step.filtering.width);
     section.count("stride", step.filtering.stride);
@@ -115,14 +129,19 @@ FrozenNetwork FrozenNetwork::load(const BundleReader& bundle, size_t input_size)
     Filtering filtering;
     filtering.input.channels = section.count("input_channels", 1, input_size);
     filtering.input.length = input_size / filtering.input.channels;
+    require(filtering.input.size() == input_size, "step {} of a network does not fit its input", index);
+    if (section.has("averages")) {
+      network.append_average(filtering.input);
+      input_size = filtering.input.channels;
+      continue;
+    }
     filtering.output.length = section.count("output_length", 1, filtering.input.length);
     filtering.width = section.count("width", 1, kMaxCells);
     filtering.stride = section.count("stride", 1, 2);
     filtering.padding = section.count("padding", 0, filtering.width);
     Matrix weights = section.matrix("weights", filtering.fan_in(), BundleReader::kAny);
     filtering.output.channels = weights.columns();
-    require(filtering.input.size() == input_size && filtering.output.channels > 0,
-            "step {} of a network does not fit its input", index);
+    require(filtering.output.channels > 0, "step {} of a network has no output", index);
     require_memory(static_cast<double>(filtering.output.size() * kBlockRows * sizeof(float)));
     network.append(filtering, std::move(weights), section.matrix("bias", 1, filtering.output.channels),
                    static_cast<float>(section.number("leak")));

@@ -20,6 +20,8 @@ class FrozenNetwork {
 
   void append(const Filtering& filtering, Matrix weights, Matrix bias, float leak);
 
+  /// The mean of each channel over all positions.
+  void append_average(Extent input);
   FrozenNetwork followed_by(const FrozenNetwork& next) const;
   FrozenNetwork take_last_step();
 
@@ -46,6 +48,8 @@ class FrozenNetwork {
     // One of the two: a dense step takes the batch as one product.
     std::optional<Correlator> correlator;
     Matrix spaced_weights;
+    // Then the weights are one row, with a factor for each position.
+    bool averages = false;
   };
 
   void run_block(ConstView input, View output, Scratch& scratch) const;

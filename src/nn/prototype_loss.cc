@@ -1,6 +1,7 @@
 #include "nn/prototype_loss.h"
 
 #include "core/statistics.h"
+#include "kernels/transpose.h"
 #include "kernels/vector.h"
 
 namespace hrrp::nn {

@@ -11,6 +11,8 @@
 namespace hrrp::nn {
 
 inline constexpr size_t kBatchRows = 128;
+/// Batch norm needs this many.
+inline constexpr size_t kFewestBatchRows = 32;
 
 struct Schedule {
   size_t epochs = 100;

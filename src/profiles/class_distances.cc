@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kernels/product.h"
+#include "kernels/transpose.h"
 #include "kernels/vector.h"
 
 namespace hrrp {

@@ -1,5 +1,6 @@
 #include "profiles/cross_validation.h"
 
+#include "core/monitored_tasks.h"
 #include "core/parallel.h"
 #include "core/statistics.h"
 #include "signal/distortion.h"
@@ -64,11 +65,10 @@ std::vector<size_t> CrossValidation::training_rows(size_t member, size_t members
 }
 
 std::shared_ptr<const Part> CrossValidation::fit(const PartKind& kind, const PartList& earlier,
-                                                 std::span<const size_t> rows, size_t member, size_t members, Cues cues,
-                                                 const Options& options) const {
+                                                 std::span<const size_t> rows, size_t member, Cues cues,
+                                                 const Options& options, Monitor& monitor) const {
   return kind.fit({fitting_.data, rows, hold_out_.blocks, references_, reference_rows_, preprocessor_, matching_, cues,
-                   options, earlier, member, members,
-                   kind.traits.stage == Stage::networks ? fitting_.monitor : silent_monitor(), fitting_.cache});
+                   options, earlier, member, monitor, fitting_.cache});
 }
 
 void CrossValidation::add(std::span<const PartKind* const> kinds, Cues cues) {
@@ -77,17 +77,14 @@ void CrossValidation::add(std::span<const PartKind* const> kinds, Cues cues) {
   for (const PartKind* kind : kinds) {
     fitting_.monitor.progress("fitting", parts_.size() - before, kinds.size());
     Ensemble part{kind, std::vector<std::shared_ptr<const Part>>(members_of(*kind))};
-    const auto fit_member = [&](size_t member) {
-      const size_t members = part.members.size();
-      part.members[member] =
-          fit(*kind, parts_, training_rows(member, members), member, members, cues, fitting_.options);
-    };
     if (const Ensemble* old = find_part(carried_, kind->name)) {
       part = *old;
-    } else if (kind->traits.stage == Stage::networks) {
-      for (size_t member = 0; member < part.members.size(); ++member) fit_member(member);
     } else {
-      parallel_for(part.members.size(), fit_member);
+      const size_t members = part.members.size();
+      run_monitored(members, fitting_.monitor, [&](size_t member, Monitor& monitor) {
+        part.members[member] =
+            fit(*kind, parts_, training_rows(member, members), member, cues, fitting_.options, monitor);
+      });
     }
     const Ensemble* needed = find_part(parts_, kind->traits.needs);
     if (needed != nullptr && find_part(speaking, kind->traits.needs) == nullptr) speaking.push_back(*needed);
@@ -109,7 +106,8 @@ void CrossValidation::add(std::span<const PartKind* const> kinds, Cues cues) {
 Evidence::OfPart CrossValidation::try_briefly(const PartKind& kind, size_t epochs) const {
   Options options = fitting_.options;
   options.epochs = epochs;
-  const PartList alone{{&kind, {fit(kind, parts_, training_rows(0, members_of(kind)), 0, 1, {}, options)}}};
+  const PartList alone{
+      {&kind, {fit(kind, parts_, training_rows(0, members_of(kind)), 0, {}, options, fitting_.monitor)}}};
   return gather_evidence(alone, 1, hold_out_.blocks, Alteration::none).parts.at(0);
 }
 
@@ -173,7 +171,8 @@ FittedRecognizer CrossValidation::finish(Combiner combiner, Cues cues) && {
   for (Ensemble& part : parts_) {
     fitting_.monitor.progress("refitting", whole.size(), parts_.size());
     if (part.kind->traits.holds_out == HoldsOut::by_refitting)
-      part.members = {fit(*part.kind, whole, all_rows(fitting_.data.rows()), 0, 1, cues, fitting_.options)};
+      part.members = {
+          fit(*part.kind, whole, all_rows(fitting_.data.rows()), 0, cues, fitting_.options, fitting_.monitor)};
     used = used | part.members.front()->cues();
     whole.push_back(std::move(part));
   }

@@ -17,7 +17,7 @@ class CrossValidation {
 
   /// Fits the parts, and gathers their evidence. Those that one needs come before it, here or in an earlier call.
   void add(std::span<const PartKind* const> kinds, Cues cues);
-  /// The same for the first fold alone, with a share of the epochs. It changes nothing.
+  /// The same for the first fold alone, with that many epochs. It changes nothing.
   Evidence::OfPart try_briefly(const PartKind& kind, size_t epochs) const;
   /// Drops all but the listed parts.
   void keep(std::span<const size_t> places);
@@ -43,7 +43,7 @@ class CrossValidation {
  private:
   size_t members_of(const PartKind& kind) const;
   std::shared_ptr<const Part> fit(const PartKind& kind, const PartList& earlier, std::span<const size_t> rows,
-                                  size_t member, size_t members, Cues cues, const Options& options) const;
+                                  size_t member, Cues cues, const Options& options, Monitor& monitor) const;
   std::vector<size_t> training_rows(size_t member, size_t members) const;
   Evidence gather_evidence(const PartList& parts, size_t folds, const std::vector<size_t>& tags,
                            Alteration alteration) const;

@@ -2,6 +2,7 @@
 
 #include "core/statistics.h"
 #include "kernels/vector.h"
+#include "profiles/views.h"
 
 namespace hrrp {
 namespace {
@@ -52,6 +53,7 @@ void EvidenceGatherer::gather(const ProfileBatch& batch, Exclusion exclusion, Ev
     evidence.covariates[row] = Covariates::of(work.preprocessed[row], work.noise_shares[row]);
   }
 
+  scratch.get<ViewWriter::Scratch>().clear();
   evidence.parts.resize(parts.size());
   for (size_t i = 0; i < parts.size(); ++i) {
     Evidence::OfPart& sum = evidence.parts[i];

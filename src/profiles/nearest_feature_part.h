@@ -14,7 +14,8 @@ class NearestFeaturePart final : public Part {
             .stage = Stage::networks,
             .needs = OutlierClassifierPart::name(),
             .novelty = Novelty::learned,
-            .weights = {2, 0.5}};
+            .weights = {2, 0.5},
+            .needs_full_effort = true};
   }
 
   explicit NearestFeaturePart(const PartTraining& training);

@@ -16,7 +16,6 @@ constexpr size_t kMostViewRows = 4096;
 constexpr size_t kMostViewValues = size_t{1} << 25;
 
 struct NearestRowWork {
-  Preprocessor::Scratch preprocessing;
   Matrix values;
   Matrix centred;
   Matrix products;
@@ -81,7 +80,7 @@ void NearestRowPart::assess(const PartInput& input, std::span<Assessment> result
                             AnyScratch& scratch) const {
   auto& work = scratch.get<NearestRowWork>();
   auto& [along_axes, outside] = scratch.get<Coordinates>(slot(view_, input.member));
-  writer_.write(input.given, work.values, work.preprocessing);
+  writer_.write(input.given, work.values, scratch.get<ViewWriter::Scratch>());
   along_axes.resize(results.size(), axes_.columns());
   project(work.values, mean_[0], axes_, along_axes, work.centred);
   outside.resize(results.size());
@@ -94,7 +93,8 @@ void NearestRowPart::assess(const PartInput& input, std::span<Assessment> result
 
 std::optional<Matrix> NearestRowPart::embed(const ProfileBatch& given, ConstView /*preprocessed*/) const {
   NearestRowWork work;
-  writer_.write(given, work.values, work.preprocessing);
+  ViewWriter::Scratch views;
+  writer_.write(given, work.values, views);
   Matrix features(given.rows(), axes_.columns());
   project(work.values, mean_[0], axes_, features, work.centred);
   return features;

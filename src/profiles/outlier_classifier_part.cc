@@ -5,6 +5,8 @@
 #include "core/error.h"
 #include "core/limits.h"
 #include "core/statistics.h"
+
+#include "profiles/network_effort.h"
 #include "scores/nearest_row_score.h"
 #include "signal/distortion.h"
 
@@ -16,8 +18,10 @@ constexpr double kOutlierShare = 0.25;
 // The held-out loss stops falling at about this many examples for each root of the rows.
 constexpr double kExamplesPerRoot = 4500;
 constexpr double kMostExamples = 2e6;
-// Batch norm needs this many rows, and an epoch of a small set should still have a few steps.
-constexpr size_t kFewestBatchRows = 32;
+
+// A trial takes this part of the training that the loss would need to stop falling.
+constexpr size_t kTrialEpochsDivisor = 4;
+// An epoch of a small set should still have a few steps.
 constexpr size_t kStepsPerEpoch = 8;
 
 // The rows of a small class are repeated until it is a quarter of the mean class.
@@ -49,26 +53,36 @@ nn::Classifier train_with_outliers(const PartTraining& training) {
     std::ranges::rotate(input, input.begin() + static_cast<std::ptrdiff_t>(shift * geometry.channels));
     return is_outlier ? training.classes() : data.labels.codes()[row];
   };
-  const std::string task =
-      training.members > 1 ? fmt::format("training {}/{}", training.member + 1, training.members) : "training";
-  const size_t batch_rows = std::clamp(training.rows.size() / kStepsPerEpoch, kFewestBatchRows, nn::kBatchRows);
+
+  const size_t batch_rows = std::clamp(training.rows.size() / kStepsPerEpoch, nn::kFewestBatchRows, nn::kBatchRows);
   return nn::train_classifier({.input = {geometry.cells, geometry.channels},
                                .classes = training.classes() + 1,
                                .loss = "softmax",
-                               .schedule = {training.options.epochs.value_or(suitable_epochs(data.rows())), batch_rows},
+                               .schedule = {training.options.epochs.value_or(suitable_epochs(data)), batch_rows},
                                .rate = nn::cosine_rate,
-                               .task = task,
+
                                .rows = balanced({training.rows.begin(), training.rows.end()}, data.labels),
                                .example = example},
                               Random(training.options.seed).stream("network").stream(training.member),
                               training.monitor);
 }
 
+double converged_epochs(const Dataset& data) {
+  const auto rows = static_cast<double>(data.rows());
+  return std::min(kExamplesPerRoot * std::sqrt(rows), kMostExamples) / rows;
+}
+
 }  // namespace
 
-size_t suitable_epochs(size_t rows) {
-  const auto count = static_cast<double>(rows);
-  return std::max<size_t>(round_to_size(std::min(kExamplesPerRoot * std::sqrt(count), kMostExamples) / count), 2);
+size_t suitable_epochs(const Dataset& data) {
+  return std::max<size_t>(round_to_size(network_effort(data) * converged_epochs(data)), 2);
+}
+
+size_t trial_epochs(const Dataset& data, const Options& options) {
+  const size_t epochs =
+      options.epochs ? *options.epochs / kTrialEpochsDivisor
+                     : std::min(suitable_epochs(data), round_to_size(converged_epochs(data)) / kTrialEpochsDivisor);
+  return std::max<size_t>(epochs, 1);
 }
 
 OutlierClassifierPart::OutlierClassifierPart(const PartTraining& training)

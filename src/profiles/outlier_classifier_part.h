@@ -11,8 +11,11 @@ class OutlierClassifierPart final : public Part {
  public:
   static std::string name() { return "outlier-classifier"; }
   static PartTraits traits() {
-    return {
-        .holds_out = HoldsOut::by_members, .stage = Stage::networks, .novelty = Novelty::learned, .weights = {2, 0.67}};
+    return {.holds_out = HoldsOut::by_members,
+            .stage = Stage::networks,
+            .novelty = Novelty::learned,
+            .weights = {2, 0.67},
+            .needs_full_effort = true};
   }
 
   /// What each member leaves in the scratch.
@@ -44,7 +47,9 @@ class OutlierClassifierPart final : public Part {
   std::vector<size_t> outputs_;
 };
 
-/// Epochs such that the examples seen grow with the square root of the rows, up to a limit.
-size_t suitable_epochs(size_t rows);
+/// The epochs that it takes unless the options name them.
+size_t suitable_epochs(const Dataset& data);
+/// Those of a trial, which shows whether it will help.
+size_t trial_epochs(const Dataset& data, const Options& options);
 
 }  // namespace hrrp

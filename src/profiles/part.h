@@ -61,7 +61,7 @@ struct PartTraining {
   const Options& options;
   const PartList& earlier;
   size_t member = 0;
-  size_t members = 1;
+
   Monitor& monitor;
   NetworkCache* cache = nullptr;
 
@@ -134,18 +134,20 @@ enum class HoldsOut : std::uint8_t {
 
 /// When the default recipe fits a part.
 enum class Stage : std::uint8_t {
-  first,       ///< It helps to decide which cues are earned.
-  after_cues,  ///< It uses whichever were.
-  networks,    ///< Only for far targets.
+  first,        ///< It helps to decide which cues are earned.
+  after_cues,   ///< It uses whichever were.
+  far_targets,  ///< Only where classes show many aspects, or move within the gate.
+  networks,     ///< The same, and an update keeps it as it is.
 };
 
 /// What a part says of novelty.
 enum class Novelty : std::uint8_t {
   none,
-  class_distance,    ///< Minus its evidence for the chosen class, which is a log distance.
-  votes,             ///< The same for a share of votes, which says little where there are few classes.
-  profile_distance,  ///< Its score, which is the distance of the chosen matching.
-  learned,           ///< Its score, learned from synthetic outliers.
+  class_distance,     ///< Minus its evidence for the chosen class, which is a log distance.
+  votes,              ///< The same for a share of votes, which says little where there are few classes.
+  profile_distance,   ///< Its score, which is the distance of the chosen matching.
+  envelope_distance,  ///< Its score, which stands in for what a short training does not teach the networks.
+  learned,            ///< Its score, learned from synthetic outliers.
 };
 
 struct PartTraits {
@@ -160,6 +162,8 @@ struct PartTraits {
   std::array<double, 2> weights{};
   /// Whether its novelty rises with the profile's noise, so that its normalisation must allow for that.
   bool follows_noise = true;
+  /// Whether its novelty counts only as far as `network_effort`, since a short training does not teach it.
+  bool needs_full_effort = false;
   /// Whether it takes each class to be one cluster.
   bool assumes_one_mode = false;
 };

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/statistics.h"
+#include "profiles/network_effort.h"
 #include "profiles/outlier_classifier_part.h"
 #include "profiles/weighing.h"
 
@@ -25,8 +26,9 @@ constexpr double kLeastShare = 0.02;
 constexpr double kAspectsGain = 1.5;
 // The networks' memory grows with the profile: this many values take about half a gigabyte.
 constexpr size_t kMostNetworkValues = 16'384;
-// The classifier is first trained for this part of its epochs, and must then cut the log loss by this factor.
-constexpr size_t kTrialEpochsDivisor = 4;
+// With less of its training, the classifier adds nothing to the envelopes.
+constexpr double kLeastClassifierEffort = 0.125;
+// The classifier is first trained on one fold, and must then cut the log loss by this factor.
 constexpr double kClassifierGain = 1.1;
 
 void add_stage(CrossValidation& validation, Stage stage, Cues cues,
@@ -103,20 +105,19 @@ bool classes_have_aspects(const CrossValidation& validation) {
   return std::isfinite(by_means) && by_means > kAspectsGain * error_rate(validation, 0);
 }
 
-// Networks earn their cost on far targets, which show many aspects, or move within the gate and have only their shape.
-bool networks_may_help(const CrossValidation& validation, Cues cues) {
+// Far targets show many aspects, or move within the gate and have only their shape.
+bool are_far_targets(const CrossValidation& validation, Cues cues) {
   const bool is_shape_alone = cues == Cues() && validation.matching().preprocessing.alignment != Alignment::none;
-  return (is_shape_alone || classes_have_aspects(validation)) &&
-         validation.fitting().data.format.geometry.size() <= kMostNetworkValues;
+  return !validation.holds_nothing_out() && (is_shape_alone || classes_have_aspects(validation));
 }
 
 // Whether a short training of the classifier improves on the parts so far, in the first fold.
 bool classifier_helps(const CrossValidation& validation) {
   const Fitting& fitting = validation.fitting();
+  if (!fitting.options.epochs && network_effort(fitting.data) < kLeastClassifierEffort) return false;
   if (stack_parts(validation, all_rows(validation.parts().size())).log_loss < kLeastLoss) return false;
-  const size_t epochs = fitting.options.epochs.value_or(suitable_epochs(fitting.data.rows()));
-  const Evidence::OfPart tried = validation.try_briefly(part_named(OutlierClassifierPart::name()),
-                                                        std::max<size_t>(epochs / kTrialEpochsDivisor, 1));
+  const Evidence::OfPart tried =
+      validation.try_briefly(part_named(OutlierClassifierPart::name()), trial_epochs(fitting.data, fitting.options));
   const size_t rows = tried.classes.rows();
   std::vector<ConstView> evidence;
   for (const Evidence::OfPart& part : validation.evidence().parts) evidence.push_back(part.classes.slice(0, rows));
@@ -125,6 +126,7 @@ bool classifier_helps(const CrossValidation& validation) {
   };
   const double without = loss();
   evidence.emplace_back(tried.classes);
+
   return kClassifierGain * loss() < without;
 }
 
@@ -172,9 +174,10 @@ FittedRecognizer select_parts(CrossValidation validation, Cues allowed, bool tra
 
   const Cues cues = earned_cues(validation, allowed);
   validation.keep(places_within(validation, cues));
-  const bool needs_networks = trains_networks && !validation.holds_nothing_out() && networks_may_help(validation, cues);
+  const bool is_far = are_far_targets(validation, cues);
   add_stage(validation, Stage::after_cues, cues, [&](const PartKind& /*kind*/) { return can_compare; });
-  add_networks(validation, cues, needs_networks);
+  add_stage(validation, Stage::far_targets, cues, [&](const PartKind& /*kind*/) { return can_compare && is_far; });
+  add_networks(validation, cues, trains_networks && is_far && data.format.geometry.size() <= kMostNetworkValues);
   drop_idle_parts(validation);
   Combiner combiner = validation.holds_nothing_out() ? Combiner::identity(classes) : fit_combiner(validation);
   const Matching matching = validation.matching();

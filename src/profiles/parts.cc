@@ -1,4 +1,5 @@
 #include "core/table.h"
+#include "profiles/kernel_ridge_part.h"
 #include "profiles/nearest_feature_part.h"
 #include "profiles/nearest_profiles_part.h"
 #include "profiles/network_score_part.h"
@@ -34,6 +35,8 @@ std::vector<PartKind> list_parts() {
     parts.push_back(part<WhitenedPart>(view, Whitening::class_mean));
   }
   parts.push_back(part<TreesPart>(TreesFor::default_recipe));
+  parts.push_back(part<KernelRidgePart>(Envelope::fine));
+  parts.push_back(part<KernelRidgePart>(Envelope::coarse));
   parts.push_back(part<ResidualNetworkPart>());
   parts.push_back(part<OutlierClassifierPart>());
   parts.push_back(part<NearestFeaturePart>());

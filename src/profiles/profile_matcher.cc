@@ -6,8 +6,11 @@
 #include "core/parallel.h"
 #include "core/statistics.h"
 #include "kernels/product.h"
+#include "kernels/shifting.h"
+#include "kernels/transpose.h"
 #include "kernels/vector.h"
 #include "neighbors/principal_axes.h"
+#include "signal/blur.h"
 
 namespace hrrp {
 namespace {
@@ -21,20 +24,13 @@ constexpr size_t kFinalists = 8;
 constexpr size_t kTemplates = 4;
 // What a change of about 10 degrees in elevation does to an object's length.
 constexpr double kStretch = 0.02;
+// The stretch and the offset in cells of each look after the query itself.
+constexpr std::array<std::pair<double, double>, 5> kLooks{
+    {{1, 0.5}, {1 - kStretch, 0}, {1 - kStretch, 0.5}, {1 + kStretch, 0}, {1 + kStretch, 0.5}}};
 
-// A cyclic Gaussian blur of each row.
 Matrix blurred(ConstView rows, Geometry geometry, size_t shifts) {
-  Matrix result(rows);
-  const double width = 0.4 * static_cast<double>(shifts);
-  for (size_t offset = 1; offset <= shifts; ++offset) {
-    const auto weight = static_cast<float>(std::exp(-square(static_cast<double>(offset) / width) / 2));
-    for (const size_t moved : {offset * geometry.channels, geometry.size() - offset * geometry.channels}) {
-      for (size_t row = 0; row < rows.rows(); ++row) {
-        kernels::add_scaled(rows[row].subspan(moved), weight, result[row]);
-        kernels::add_scaled(rows[row].first(moved), weight, result[row].last(moved));
-      }
-    }
-  }
+  Matrix result(rows.rows(), rows.columns());
+  for (size_t row = 0; row < rows.rows(); ++row) blur(rows[row], geometry, shifts, result[row]);
   return result;
 }
 
@@ -77,45 +73,60 @@ void ProfileMatcher::save(const BundleWriter& bundle) const {
 
 std::vector<ProfileMatcher::Look> ProfileMatcher::make_looks() const {
   std::vector<Look> looks;
-  for (const double stretch : {1.0, 1 - kStretch, 1 + kStretch}) {
-    for (const double offset : {0.0, 0.5}) {
-      if (looks.empty() || shifts_ > 0)
-        looks.push_back({{geometry_, stretch, offset}, {geometry_, 1 / stretch, -offset / stretch}});
-    }
-  }
+  if (shifts_ == 0) return looks;
+  for (const auto& [stretch, offset] : kLooks)
+    looks.push_back({{geometry_, stretch, offset}, {geometry_, 1 / stretch, -offset / stretch}});
   return looks;
 }
 
-// Each has its far end copied before it and its near end after it, so that every cyclic shift is a plain run.
-void ProfileMatcher::take_looks(std::span<const float> query, Scratch& scratch) const {
+// With its far end copied before it and its near end after it, so that every cyclic shift is a plain run.
+std::span<const float> ProfileMatcher::wrap(std::span<const float> profile, Scratch& scratch) const {
   const size_t margin = shifts_ * geometry_.channels;
-  scratch.looks.resize(looks_.size(), query.size() + 2 * margin);
-  for (size_t look = 0; look < looks_.size(); ++look) {
-    const std::span<float> wrapped = scratch.looks[look];
-    const std::span<float> own = wrapped.subspan(margin, query.size());
-    if (look == 0) {
-      std::ranges::copy(query, own.begin());
-    } else {
-      looks_[look].there.apply(query, own);
-      kernels::normalize(own);
-    }
-    std::ranges::copy(own.last(margin), wrapped.begin());
-    std::ranges::copy(own.first(margin), wrapped.last(margin).begin());
+  scratch.wrapped.resize(1, profile.size() + 2 * margin);
+  float* next = scratch.wrapped.data();
+  for (const std::span<const float> run : {profile.last(margin), profile, profile.first(margin)})
+    next = std::copy_n(run.data(), run.size(), next);
+  return scratch.wrapped[0];
+}
+
+void ProfileMatcher::take_looks(std::span<const float> query, Scratch& scratch) const {
+  scratch.looks.resize(looks_.size(), query.size());
+  for (size_t i = 0; i < looks_.size(); ++i) {
+    looks_[i].there.apply(query, scratch.looks[i]);
+    kernels::normalize(scratch.looks[i]);
   }
 }
 
-void ProfileMatcher::improve(Fit& fit, size_t look, size_t first_shift, size_t last_shift, Scratch& scratch) const {
-  const std::span<const float> profile = profiles_[fit.match.row];
-  size_t shift = first_shift;
-  if (last_shift > first_shift) {
-    const std::span<float> dots = std::span(scratch.dots).first(last_shift - first_shift + 1);
-    kernels::sliding_dots(profile, &scratch.looks[look][first_shift * geometry_.channels], geometry_.channels, dots);
-    shift += argmax(dots);
+// Dot products pick the shift. The distance is from differences, since 2 - 2 dot would cancel at a low contrast.
+void ProfileMatcher::fit_shifts(std::span<const float> query, std::span<Fit> fits, Scratch& scratch) const {
+  const std::span<const float> wrapped = wrap(query, scratch);
+  std::array<const float*, kShortlist> rows{};
+  for (size_t i = 0; i < fits.size(); ++i) rows[i] = profiles_[fits[i].match.row].data();
+  scratch.dots.resize(kShortlist, 2 * shifts_ + 1);
+  if (shifts_ > 0)
+    kernels::sliding_dots(std::span(rows).first(fits.size()), query.size(), wrapped.data(), geometry_.channels,
+                          scratch.dots);
+  for (size_t i = 0; Fit & fit : fits) {
+    fit.shift = shifts_ > 0 ? argmax(scratch.dots[i++]) : 0;
+    fit.match.distance =
+        std::sqrt(kernels::squared_distance(profiles_[fit.match.row], wrapped.subspan(fit.shift * geometry_.channels)));
   }
-  // From differences, since 2 - 2 dot would cancel between profiles of low contrast.
-  const float distance =
-      std::sqrt(kernels::squared_distance(profile, scratch.looks[look].subspan(shift * geometry_.channels)));
-  if (distance < fit.match.distance) fit = {{distance, fit.match.row}, look, shift};
+}
+
+// Each within a cell of the best shift so far. Here the reference profile moves, and so the other way.
+void ProfileMatcher::try_looks(Fit& fit, Scratch& scratch) const {
+  const size_t last_shift = std::min(fit.shift + 1, 2 * shifts_);
+  const size_t tried = last_shift + 1 - (std::max<size_t>(fit.shift, 1) - 1);
+  const std::span<const float> moved =
+      wrap(profiles_[fit.match.row], scratch).subspan((2 * shifts_ - last_shift) * geometry_.channels);
+  std::array<const float*, kLooks.size()> looks{};
+  for (size_t i = 0; i < looks.size(); ++i) looks[i] = scratch.looks[i].data();
+  scratch.dots.resize(looks.size(), tried);
+  kernels::sliding_dots(looks, geometry_.size(), moved.data(), geometry_.channels, scratch.dots);
+  const size_t best = argmax(scratch.dots.values());
+  const float distance = std::sqrt(
+      kernels::squared_distance(scratch.looks[best / tried], moved.subspan(best % tried * geometry_.channels)));
+  if (distance < fit.match.distance) fit = {{distance, fit.match.row}, 1 + best / tried, last_shift - best % tried};
 }
 
 void ProfileMatcher::write_templates(std::span<const Fit> matches, Scratch& scratch, std::span<float> templates) const {
@@ -127,33 +138,27 @@ void ProfileMatcher::write_templates(std::span<const Fit> matches, Scratch& scra
   for (const Fit& fit : fits) {
     const std::span<const float> profile = profiles_[fit.match.row];
     const size_t moved = (geometry_.cells + shifts_ - fit.shift) % geometry_.cells * geometry_.channels;
-    std::ranges::rotate_copy(profile, profile.begin() + static_cast<std::ptrdiff_t>(moved), scratch.moved[0].begin());
-    if (fit.look > 0) looks_[fit.look].back.apply(scratch.moved[0], scratch.moved[1]);
+    std::copy_n(profile.data(), moved, std::copy_n(&profile[moved], size - moved, scratch.moved.data()));
+    if (fit.look > 0) looks_[fit.look - 1].back.apply(scratch.moved[0], scratch.moved[1]);
     const std::span<const float> fitted = scratch.moved[fit.look > 0 ? 1 : 0];
-    if (&fit == fits.data()) std::ranges::copy(fitted, templates.begin());
+    if (&fit == fits.data()) std::copy_n(fitted.data(), size, templates.data());
     kernels::add_scaled(fitted, 1 / static_cast<float>(fits.size()), templates.last(size));
   }
 }
 
 void ProfileMatcher::rank(std::span<const float> query, std::span<const Neighbor> shortlist, std::span<Fit> matches,
                           Scratch& scratch) const {
-  take_looks(query, scratch);
-  scratch.dots.resize(2 * shifts_ + 1);
   std::ranges::fill(matches, Fit{{HUGE_VALF, 0}});
   size_t count = 0;
-  for (; count < kShortlist && std::isfinite(shortlist[count].distance); ++count) {
+  for (; count < kShortlist && std::isfinite(shortlist[count].distance); ++count)
     matches[count].match.row = shortlist[count].row;
-    improve(matches[count], 0, 0, 2 * shifts_, scratch);
-  }
   const std::span<Fit> fits = matches.first(count);
+  fit_shifts(query, fits, scratch);
   std::ranges::sort(fits, {}, &Fit::match);
+  if (looks_.empty()) return;
+  take_looks(query, scratch);
   const std::span<Fit> finalists = fits.first(std::min(count, kFinalists));
-  for (Fit& fit : finalists) {
-    const size_t shift = fit.shift;
-    for (size_t look = 1; look < looks_.size(); ++look) {
-      improve(fit, look, shift - std::min<size_t>(shift, 1), std::min(shift + 1, 2 * shifts_), scratch);
-    }
-  }
+  for (Fit& fit : finalists) try_looks(fit, scratch);
   std::ranges::sort(finalists, {}, &Fit::match);
 }
 

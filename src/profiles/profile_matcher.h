@@ -18,7 +18,7 @@ class ProfileMatcher {
  public:
   static constexpr size_t kShortlist = 24;
 
-  /// A reference profile against one of the query's looks, at one shift.
+  /// A reference profile against one of the query's looks, at one shift. Look 0 is the query itself.
   struct Fit {
     Neighbor match;
     size_t look = 0;
@@ -31,7 +31,8 @@ class ProfileMatcher {
     Matrix sketches;
     Matrix looks;
     Matrix moved;
-    std::vector<float> dots;
+    Matrix wrapped;
+    Matrix dots;
   };
 
   /// `profiles` are preprocessed: at unit length or zero, as cells x channels.
@@ -61,8 +62,10 @@ class ProfileMatcher {
   };
 
   std::vector<Look> make_looks() const;
+  std::span<const float> wrap(std::span<const float> profile, Scratch& scratch) const;
   void take_looks(std::span<const float> query, Scratch& scratch) const;
-  void improve(Fit& fit, size_t look, size_t first_shift, size_t last_shift, Scratch& scratch) const;
+  void fit_shifts(std::span<const float> query, std::span<Fit> fits, Scratch& scratch) const;
+  void try_looks(Fit& fit, Scratch& scratch) const;
   void rank(std::span<const float> query, std::span<const Neighbor> shortlist, std::span<Fit> matches,
             Scratch& scratch) const;
 

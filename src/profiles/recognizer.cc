@@ -153,16 +153,20 @@ Matrix Recognizer::features_of(const ProfileBatch& given) const {
 }
 
 Matrix Recognizer::embed(const ProfileBatch& batch) const {
-  const std::vector<size_t> valid = valid_rows(batch.amplitudes);
   const Matrix ones(1, 2 * batch.amplitudes.columns(), 1);
   Matrix features(batch.rows(), features_of({{ones.data(), 1, batch.amplitudes.columns()}, ones}).columns());
-  if (valid.size() < batch.rows()) std::ranges::fill(features.values(), NAN);
-  parallel_chunks(valid.size(), 96, [&](size_t begin, size_t end) {
-    const std::span<const size_t> rows = std::span(valid).subspan(begin, end - begin);
-    thread_local ProfileStore gathered;
-    gathered.gather(batch, rows);
-    const Matrix some = features_of(gathered);
-    for (size_t i = 0; i < rows.size(); ++i) std::ranges::copy(some[i], features[rows[i]].begin());
+  parallel_chunks(batch.rows(), 96, [&](size_t begin, size_t end) {
+    const ProfileBatch some = batch.slice(begin, end);
+    const std::vector<size_t> valid = valid_rows(some.amplitudes);
+    const bool all_are_valid = valid.size() == some.rows();
+    ProfileStore gathered;
+    if (!all_are_valid) {
+      std::ranges::fill(features.slice(begin, end).values(), NAN);
+      gathered.gather(some, valid);
+    }
+    if (valid.empty()) return;
+    const Matrix found = features_of(all_are_valid ? some : ProfileBatch(gathered));
+    for (size_t i = 0; i < valid.size(); ++i) std::ranges::copy(found[i], features[begin + valid[i]].begin());
   });
   return features;
 }

@@ -4,10 +4,12 @@
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "core/statistics.h"
+#include "kernels/transpose.h"
 #include "kernels/vector.h"
 #include "nn/average.h"
 #include "nn/dense.h"
 #include "nn/stage.h"
+#include "profiles/network_effort.h"
 #include "signal/distortion.h"
 
 namespace hrrp {
@@ -19,7 +21,17 @@ constexpr size_t kExamplesPerRow = 24;
 constexpr size_t kMostResiduals = 49'152;
 constexpr size_t kMostResidualValues = kMostResiduals * 1024;
 constexpr size_t kResidualEpochs = 10;
+// The network is so small that this share of its training teaches it nearly all that a few rows can.
+constexpr double kLeastResidualEffort = 0.125;
+// Of an epoch. Few examples come in smaller batches.
+constexpr size_t kResidualSteps = 128;
 
+// Of the way from the floor's mean power to the brightest cell's.
+constexpr float kLeastEchoPower = 0.02F;
+constexpr size_t kWindowSample = 1024;
+// In cells: for both margins together, and what the three poolings need to drop no cell.
+constexpr size_t kWindowMargin = 16;
+constexpr size_t kWindowStep = 8;
 // Chunks of examples take turns: half are the same object, three eighths outliers, and one eighth of a class left out.
 constexpr size_t kChunksInTurn = 8;
 bool is_same_object(size_t chunk) { return chunk % 2 == 0; }
@@ -31,6 +43,33 @@ struct ResidualWork {
   Matrix outputs;
   nn::FrozenNetwork::Scratch network;
 };
+
+const ProfileMatcher& matcher_of(const PartTraining& training) {
+  return member_of<NearestProfilesPart>(training.earlier, NearestProfilesPart::name(), training.member).matcher();
+}
+
+// From the first to the last cell whose mean power stands out of the floor, and a margin on both sides.
+Gate echo_window(ConstView profiles, Geometry geometry) {
+  std::vector<float> powers(geometry.cells);
+  for (const size_t row : evenly_spaced(all_rows(profiles.rows()), kWindowSample)) {
+    for (size_t i = 0; i < geometry.size(); ++i) powers[i / geometry.channels] += square(profiles[row][i]);
+  }
+  const float level = std::lerp(quantile(powers, 0.1), std::ranges::max(powers), kLeastEchoPower);
+  Gate echo{0, geometry.cells};
+  while (powers[echo.begin] < level) ++echo.begin;
+  while (powers[echo.end - 1] < level) --echo.end;
+
+  const size_t length =
+      std::min(kWindowStep * chunk_count(echo.end - echo.begin + kWindowMargin, kWindowStep), geometry.cells);
+  const size_t begin = std::clamp(echo.begin + echo.end, length, 2 * geometry.cells - length) / 2 - length / 2;
+  return {begin, begin + length};
+}
+
+Gate load_window(const BundleReader& bundle, size_t cells) {
+  if (!bundle.has("window_begin")) return {0, cells};
+  const size_t begin = bundle.count("window_begin", 0, cells - 1);
+  return {begin, bundle.count("window_end", begin + 1, cells)};
+}
 
 nn::Network residual_architecture(nn::Extent input, Random& random) {
   nn::Network network(input);
@@ -51,7 +90,8 @@ void ResidualNetworkPart::write_input(std::span<const float> profile, std::span<
   const auto profile_gain = static_cast<float>(profile_gain_);
   const auto difference_gain = static_cast<float>(difference_gain_);
   float* next = input.data();
-  for (size_t first = 0; first < profile.size(); first += geometry_.channels) {
+  for (size_t first = window_.begin * geometry_.channels; first < window_.end * geometry_.channels;
+       first += geometry_.channels) {
     for (size_t i = first; i < first + geometry_.channels; ++i) {
       *next++ = profile_gain * (profile[i] - level);
       *next++ = difference_gain * (profile[i] - templates[i]);
@@ -80,8 +120,7 @@ void ResidualNetworkPart::write_examples(const PartTraining& training, std::span
     std::ranges::transform(some, own.begin(), [&](size_t row) { return tags[row]; });
     return own;
   };
-  const ProfileMatcher& matcher =
-      member_of<NearestProfilesPart>(training.earlier, NearestProfilesPart::name(), training.member).matcher();
+  const ProfileMatcher& matcher = matcher_of(training);
   NearestProfilesPart::Matches matches{std::vector<ProfileMatcher::Fit>(rows.size() * ProfileMatcher::kShortlist)};
   matcher.match(profiles, {tags_of(training.reference_rows), tags_of(rows)}, matches.fits, matches.matching);
   std::vector<float> templates(2 * geometry_.size());
@@ -91,12 +130,17 @@ void ResidualNetworkPart::write_examples(const PartTraining& training, std::span
   }
 }
 
-ResidualNetworkPart::ResidualNetworkPart(const PartTraining& training) : geometry_(training.geometry()) {
+ResidualNetworkPart::ResidualNetworkPart(const PartTraining& training)
+    : geometry_(training.geometry()), window_(echo_window(matcher_of(training).profiles(), geometry_)) {
   const Random random = Random(training.options.seed).stream("residuals").stream(training.member);
   const std::vector<size_t> sources = evenly_spaced(training.rows, kMostResiduals);
+  // The examples and the epochs each take the root of the effort.
+  const double scale = std::sqrt(std::max(network_effort(training.data), kLeastResidualEffort));
   const size_t wanted =
-      std::min({kMostResiduals, kExamplesPerRow * sources.size(), kMostResidualValues / extent().size()});
-  const size_t chunks = kChunksInTurn * chunk_count(wanted, kChunksInTurn * kExamplesTogether);
+      std::min({kMostResiduals, round_to_size(scale * static_cast<double>(kExamplesPerRow * sources.size())),
+                kMostResidualValues / extent().size()});
+  const size_t chunks =
+      kChunksInTurn * std::max<size_t>(round_to_size(share(wanted, kChunksInTurn * kExamplesTogether)), 1);
   require_memory(static_cast<double>(chunks * kExamplesTogether * extent().size() * sizeof(float)));
   Matrix inputs(chunks * kExamplesTogether, extent().size());
   const auto fill = [&](size_t chunk) {
@@ -109,7 +153,7 @@ ResidualNetworkPart::ResidualNetworkPart(const PartTraining& training) : geometr
 
   fill(0);
   const Matrix by_channel =
-      transposed(ConstView(inputs.data(), kExamplesTogether * geometry_.cells, extent().channels));
+      transposed(ConstView(inputs.data(), kExamplesTogether * extent().length, extent().channels));
   profile_gain_ = 1 / (standard_deviation(by_channel[0]) + 1e-9);
   difference_gain_ = 1 / (standard_deviation(by_channel[1]) + 1e-3 / profile_gain_);
   for (size_t first = 0; first < chunks; first += kChunksInTurn) {
@@ -121,21 +165,24 @@ ResidualNetworkPart::ResidualNetworkPart(const PartTraining& training) : geometr
     std::ranges::copy(inputs[row], input.begin());
     return is_same_object(row / kExamplesTogether) ? 0 : 1;
   };
-  const nn::Classifier trained = nn::train_classifier({.input = extent(),
-                                                       .classes = 2,
-                                                       .loss = "softmax",
-                                                       .schedule = {kResidualEpochs},
-                                                       .rate = nn::cosine_rate,
-                                                       .task = "residuals",
-                                                       .architecture = residual_architecture,
-                                                       .rows = all_rows(inputs.rows()),
-                                                       .example = example},
-                                                      random.stream("network"), training.monitor);
+  const nn::Classifier trained = nn::train_classifier(
+      {.input = extent(),
+       .classes = 2,
+       .loss = "softmax",
+       .schedule = {round_to_size(scale * kResidualEpochs),
+                    std::clamp(inputs.rows() / kResidualSteps, nn::kFewestBatchRows, nn::kBatchRows)},
+       .rate = nn::cosine_rate,
+       .task = "residuals",
+       .architecture = residual_architecture,
+       .rows = all_rows(inputs.rows()),
+       .example = example},
+      random.stream("network"), training.monitor);
   network_ = trained.features.followed_by(trained.head);
 }
 
 ResidualNetworkPart::ResidualNetworkPart(const BundleReader& bundle, const PartContext& context)
     : geometry_(context.sizes.geometry),
+      window_(load_window(bundle, geometry_.cells)),
       profile_gain_(bundle.number("profile_gain")),
       difference_gain_(bundle.number("difference_gain")),
       network_(nn::FrozenNetwork::load(bundle.section("network"), extent().size())) {
@@ -143,6 +190,8 @@ ResidualNetworkPart::ResidualNetworkPart(const BundleReader& bundle, const PartC
 }
 
 void ResidualNetworkPart::save(const BundleWriter& bundle) const {
+  bundle.count("window_begin", window_.begin);
+  bundle.count("window_end", window_.end);
   bundle.number("profile_gain", profile_gain_);
   bundle.number("difference_gain", difference_gain_);
   network_.save(bundle.section("network"));

@@ -7,7 +7,8 @@ namespace hrrp {
 
 /// A small network that looks at how a profile differs from its best matches, and says whether the difference is that
 /// of another look at the same object (speckle, noise) or that of another object (a scatterer moved). A distance cannot
-/// tell those apart. It sees only a few cells at a time, and knows no classes. Novelty is its log odds.
+/// tell those apart. It sees only a few cells at a time, where the training profiles have an echo, and knows no
+/// classes. Novelty is its log odds.
 class ResidualNetworkPart final : public Part {
  public:
   static std::string name() { return "residual-network"; }
@@ -34,13 +35,14 @@ class ResidualNetworkPart final : public Part {
   }
 
  private:
-  nn::Extent extent() const { return {geometry_.cells, 3 * geometry_.channels + 1}; }
+  nn::Extent extent() const { return {window_.end - window_.begin, 3 * geometry_.channels + 1}; }
   void write_input(std::span<const float> profile, std::span<const float> templates, float noise_share,
                    std::span<float> input) const;
   void write_examples(const PartTraining& training, std::span<const size_t> rows, size_t chunk, Random random,
                       View inputs) const;
 
   Geometry geometry_;
+  Gate window_;  // The cells that it looks at.
   // They bring profiles and their residuals to a spread of 1.
   double profile_gain_ = 1;
   double difference_gain_ = 1;

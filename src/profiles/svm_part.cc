@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/statistics.h"
+#include "kernels/transpose.h"
 
 namespace hrrp {
 namespace {
@@ -11,7 +12,6 @@ constexpr double kSvmCost = 10;
 constexpr size_t kMostSvmRows = 10'000;
 
 struct SvmWork {
-  Preprocessor::Scratch preprocessing;
   Matrix values;
   Matrix kernel_values;
 };
@@ -57,7 +57,7 @@ void SvmPart::save(const BundleWriter& bundle) const {
 
 void SvmPart::assess(const PartInput& input, std::span<Assessment> results, View classes, AnyScratch& scratch) const {
   auto& work = scratch.get<SvmWork>();
-  writer_.write(input.given, work.values, work.preprocessing);
+  writer_.write(input.given, work.values, scratch.get<ViewWriter::Scratch>());
   standardize(work.values);
   machine_.kernels(work.values, work.kernel_values);
   for (size_t row = 0; row < results.size(); ++row) machine_.decision_values(work.kernel_values[row], classes[row]);

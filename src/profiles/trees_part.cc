@@ -16,7 +16,6 @@ constexpr size_t kMostTreeValues = size_t{1} << 26;
 constexpr float kLeastVoteShare = 0.01F;
 
 struct TreesWork {
-  Preprocessor::Scratch preprocessing;
   Matrix values;
 };
 
@@ -52,7 +51,7 @@ void TreesPart::save(const BundleWriter& bundle) const {
 
 void TreesPart::assess(const PartInput& input, std::span<Assessment> results, View classes, AnyScratch& scratch) const {
   auto& work = scratch.get<TreesWork>();
-  writer_.write(input.given, work.values, work.preprocessing);
+  writer_.write(input.given, work.values, scratch.get<ViewWriter::Scratch>());
   const float to_share = 1 / static_cast<float>(forest_.trees());
   for (size_t row = 0; row < results.size(); ++row) {
     forest_.vote(work.values[row], classes[row]);

@@ -33,13 +33,18 @@ void for_each_aligned(Geometry geometry, size_t shift, const Write& write) {
   }
 }
 
-// a conj(b) / sqrt(|a| |b|), which has the size of an amplitude.
-void write_phase_step(Complex a, Complex b, std::span<float> pair) {
-  const float real = a.real() * b.real() + a.imag() * b.imag();
-  const float imaginary = a.imag() * b.real() - a.real() * b.imag();
-  const float factor = 1 / std::sqrt(std::sqrt(square(real) + square(imaginary)) + 1e-18F);
-  pair[0] = real * factor;
-  pair[1] = imaginary * factor;
+// a conj(b), without the care for infinities that makes the standard product slow.
+Complex phase_step(Complex a, Complex b) {
+  return {a.real() * b.real() + a.imag() * b.imag(), a.imag() * b.real() - a.real() * b.imag()};
+}
+
+// z / sqrt(|z|), which gives a phase step the size of an amplitude.
+void take_root_of_magnitudes(std::span<float> pairs) {
+  for (size_t i = 0; i < pairs.size() / 2; ++i) {
+    const float factor = 1 / std::sqrt(std::sqrt(square(pairs[2 * i]) + square(pairs[2 * i + 1])) + 1e-18F);
+    pairs[2 * i] *= factor;
+    pairs[2 * i + 1] *= factor;
+  }
 }
 
 }  // namespace
@@ -87,7 +92,7 @@ Cues ViewWriter::cues() const {
 }
 
 void ViewWriter::write_view(ProfileView view, std::span<const float> unit, std::span<const Complex> cells,
-                            const Preprocessor::Scratch& found, std::span<float> result) const {
+                            Scratch::Placement found, std::span<float> result) const {
   const Geometry geometry = preprocessor_.geometry();
   const float level = std::min(static_cast<float>(found.peak / usual_level_), kMostLevel);
   const float to_peak = 1 / found.peak;
@@ -117,25 +122,37 @@ void ViewWriter::write_view(ProfileView view, std::span<const float> unit, std::
     case ProfileView::phase_steps:
       for_each_aligned(geometry, found.shift, [&](size_t place, size_t source) {
         const Complex own = cells[source] * to_peak;
-        write_phase_step(own, cells[source > 0 ? source - 1 : 0] * to_peak, result.subspan(2 * place));
+        as_complex(result)[place] = phase_step(own, cells[source > 0 ? source - 1 : 0] * to_peak);
         if (geometry.channels == 1) return;
         const size_t beside =
             source >= geometry.cells ? source - geometry.cells : source + geometry.size() - geometry.cells;
-        write_phase_step(own, cells[beside] * to_peak, result.subspan(2 * (geometry.size() + place)));
+        as_complex(result)[geometry.size() + place] = phase_step(own, cells[beside] * to_peak);
       });
+      take_root_of_magnitudes(result);
       kernels::normalize(result);
       break;
   }
 }
 
-void ViewWriter::write(const ProfileBatch& batch, Matrix& result, Preprocessor::Scratch& scratch) const {
+const ViewWriter::Scratch::Aligned& ViewWriter::aligned(const ProfileBatch& batch, Scratch& scratch) const {
+  Scratch::Aligned& own = scratch.by_floor[preprocessor_.steps().removes_floor ? 1 : 0];
+  own.profiles.resize(batch.rows(), batch.amplitudes.columns());
+  const Preprocessor::Scratch& found = scratch.preprocessing;
+  for (size_t row = own.placements.size(); row < batch.rows(); ++row) {
+    std::ranges::copy(preprocessor_.apply(batch.amplitudes[row], scratch.preprocessing), own.profiles[row].begin());
+    own.placements.push_back({found.peak, found.shift, found.length});
+  }
+  return own;
+}
+
+void ViewWriter::write(const ProfileBatch& batch, Matrix& result, Scratch& scratch) const {
+  const auto& [profiles, placements] = aligned(batch, scratch);
   result.resize(batch.rows(), size());
   for (size_t row = 0; row < batch.rows(); ++row) {
-    const std::span<const float> unit = preprocessor_.apply(batch.amplitudes[row], scratch);
     const std::span<const Complex> cells =
         batch.has_phase() ? as_complex(batch.complex_cells[row]) : std::span<const Complex>();
     for (size_t first = 0; const ProfileView view : views_) {
-      write_view(view, unit, cells, scratch, result[row].subspan(first, size_of(view)));
+      write_view(view, profiles[row], cells, placements[row], result[row].subspan(first, size_of(view)));
       first += size_of(view);
     }
   }
@@ -144,9 +161,10 @@ void ViewWriter::write(const ProfileBatch& batch, Matrix& result, Preprocessor::
 Matrix ViewWriter::write(const ProfileBatch& batch, std::span<const size_t> rows) const {
   Matrix result(rows.size(), size());
   parallel_chunks(rows.size(), 64, [&](size_t begin, size_t end) {
-    Preprocessor::Scratch scratch;
+    Scratch scratch;
     Matrix one;
     for (size_t i = begin; i < end; ++i) {
+      scratch.clear();
       write(batch.slice(rows[i], rows[i] + 1), one, scratch);
       std::ranges::copy(one[0], result[i].begin());
     }

@@ -37,6 +37,27 @@ constexpr const ViewFacts& facts_of(ProfileView view) { return kViews[static_cas
 /// Writes one or more views of a profile side by side. Safe to share between threads.
 class ViewWriter {
  public:
+  /// A batch at unit length and aligned, which the writers of all parts share.
+  struct Scratch {
+    struct Placement {
+      float peak;
+      size_t shift;
+      float length;
+    };
+    struct Aligned {
+      Matrix profiles;
+      std::vector<Placement> placements;
+    };
+
+    /// Before each new batch.
+    void clear() {
+      for (Aligned& own : by_floor) own.placements.clear();
+    }
+
+    std::array<Aligned, 2> by_floor;  ///< With the floor, and without it.
+    Preprocessor::Scratch preprocessing;
+  };
+
   /// The median amplitude of the references becomes the unit of level.
   ViewWriter(std::vector<ProfileView> views, const Preprocessor& preprocessor, const ReferenceSet& references);
   ViewWriter(const BundleReader& bundle, const Preprocessor& preprocessor);
@@ -46,14 +67,15 @@ class ViewWriter {
   Cues cues() const;
 
   /// On the calling thread. Allocates only while `result` and `scratch` grow.
-  void write(const ProfileBatch& batch, Matrix& result, Preprocessor::Scratch& scratch) const;
+  void write(const ProfileBatch& batch, Matrix& result, Scratch& scratch) const;
   /// The listed rows, on all threads.
   Matrix write(const ProfileBatch& batch, std::span<const size_t> rows) const;
 
  private:
   size_t size_of(ProfileView view) const;
+  const Scratch::Aligned& aligned(const ProfileBatch& batch, Scratch& scratch) const;
   void write_view(ProfileView view, std::span<const float> unit, std::span<const Complex> cells,
-                  const Preprocessor::Scratch& found, std::span<float> result) const;
+                  Scratch::Placement found, std::span<float> result) const;
 
   std::vector<ProfileView> views_;
   Preprocessor preprocessor_;

@@ -6,13 +6,14 @@
 #include "core/statistics.h"
 #include "kernels/vector.h"
 #include "metrics/open_set.h"
+#include "profiles/network_effort.h"
 
 namespace hrrp {
 namespace {
 
 // The ridge on the class weights, over the number of held-out blocks. It counts as much as three of them.
 constexpr double kStackRidge = 3;
-// The distances are many, and much alike. Any other kind of part gets the ridge of nine of them together.
+// The parts that rest on distances are many, and much alike. Trees and networks get the ridge of nine of them together.
 constexpr double kOtherKindPrior = 3;
 // A class is rare when the mean class has this many times its rows.
 constexpr size_t kRareClassFactor = 4;
@@ -24,6 +25,8 @@ constexpr double kVotesWeight = 2;
 constexpr double kFewestClassesForVotes = 3;
 // The stack's own margin helps a little wherever it was tried.
 constexpr double kMarginWeight = 0.25;
+// From this effort on, the networks see all that the envelope does, and its distance only hides finer differences.
+constexpr double kEffortWithoutEnvelope = 0.25;
 // The AUROCs against synthetic outliers between which trust in them rises from 0 to 1.
 constexpr double kUntrustedAuroc = 0.65;
 constexpr double kTrustedAuroc = 0.85;
@@ -109,7 +112,8 @@ Stack stack_parts(const CrossValidation& validation, std::span<const size_t> pla
   std::vector<double> priors;
   for (const size_t place : places) {
     evidence.emplace_back(validation.evidence().parts[place].classes);
-    priors.push_back(validation.parts()[place].kind->traits.stage == Stage::first ? 1 : kOtherKindPrior);
+    const Stage stage = validation.parts()[place].kind->traits.stage;
+    priors.push_back(stage == Stage::first || stage == Stage::far_targets ? 1 : kOtherKindPrior);
   }
   return Stack::fit(evidence, validation.labels(), kStackRidge / static_cast<double>(validation.block_count()), priors);
 }
@@ -170,14 +174,17 @@ std::vector<double> novelty_weights(const CrossValidation& validation) {
       weights[i] = parts[i].kind->traits.weights[has_level ? 1 : 0] *
                    std::pow(novelty_shortfall(validation, i), -2 * many_classes) * square(1 / errors[i]);
   }
+  const double effort = network_effort(validation.fitting().data);
   const double distances = std::accumulate(weights.begin(), weights.end(), 0.0);
   for (size_t i = 0; i < parts.size(); ++i) {
     const PartTraits& traits = parts[i].kind->traits;
     weights[i] /= distances;
+    if (traits.novelty == Novelty::envelope_distance) weights[i] = std::max(1 - effort / kEffortWithoutEnvelope, 0.0);
     if (traits.novelty == Novelty::votes)
       weights[i] = kVotesWeight * many_classes * std::ranges::min(errors) / errors[i];
     if (traits.novelty == Novelty::learned && parts[i].members.front()->knows_every_class())
-      weights[i] = std::lerp(traits.weights[0], traits.weights[1], trust_in_outliers(validation.matching()));
+      weights[i] = (traits.needs_full_effort ? effort : 1) *
+                   std::lerp(traits.weights[0], traits.weights[1], trust_in_outliers(validation.matching()));
   }
   return weights;
 }

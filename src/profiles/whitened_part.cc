@@ -3,6 +3,7 @@
 #include "core/parallel.h"
 #include "core/statistics.h"
 #include "kernels/product.h"
+#include "kernels/transpose.h"
 #include "kernels/vector.h"
 #include "neighbors/principal_axes.h"
 

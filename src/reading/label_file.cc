@@ -9,6 +9,7 @@
 #include "formats/csv_dialect.h"
 #include "formats/line_index.h"
 #include "formats/registry.h"
+#include "kernels/transpose.h"
 #include "reading/margins.h"
 #include "reading/variables.h"
 

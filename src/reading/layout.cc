@@ -8,6 +8,7 @@
 #include "core/limits.h"
 #include "core/text.h"
 #include "formats/axis.h"
+#include "kernels/transpose.h"
 #include "reading/label_choice.h"
 #include "reading/label_file.h"
 #include "reading/value_checks.h"

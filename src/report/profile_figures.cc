@@ -5,6 +5,7 @@
 #include "core/statistics.h"
 #include "core/text.h"
 #include "experiment/folds.h"
+#include "kernels/transpose.h"
 #include "kernels/vector.h"
 #include "neighbors/principal_axes.h"
 

@@ -9,6 +9,7 @@
 #include "core/statistics.h"
 #include "data/labels.h"
 #include "kernels/product.h"
+#include "kernels/transpose.h"
 #include "kernels/vector.h"
 #include "neighbors/principal_axes.h"
 #include "scores/weibull.h"

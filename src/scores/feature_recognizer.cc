@@ -3,6 +3,7 @@
 #include "calibration/calibration.h"
 #include "core/error.h"
 #include "core/limits.h"
+#include "kernels/transpose.h"
 #include "kernels/vector.h"
 #include "nn/layer.h"
 #include "scores/boundary_score.h"

@@ -8,8 +8,7 @@
 #include "core/error.h"
 #include "core/limits.h"
 #include "core/statistics.h"
-#include "kernels/likelihood.h"
-#include "kernels/product.h"
+#include "kernels/transpose.h"
 #include "kernels/vector.h"
 
 namespace hrrp {
@@ -53,7 +52,7 @@ KernelMachine KernelMachine::one_class(ConstView rows, double nu, double gamma) 
                          .shrinking = 1}});
 }
 
-KernelMachine::KernelMachine(const Problem& problem) : gamma_(problem.parameters.gamma) {
+KernelMachine::KernelMachine(const Problem& problem) {
   static std::once_flag silenced;
   std::call_once(silenced, svm_set_print_string_function, [](const char*) {});
   const size_t columns = problem.rows.columns();
@@ -73,7 +72,7 @@ KernelMachine::KernelMachine(const Problem& problem) : gamma_(problem.parameters
   std::vector<size_t> chosen(count);
   std::ranges::transform(std::span(model->sv_indices, count), chosen.begin(),
                          [](int index) { return static_cast<size_t>(index - 1); });
-  vectors_ = transposed(gather(problem.rows, chosen));
+  kernel_ = {transposed(gather(problem.rows, chosen)), problem.parameters.gamma};
   coefficients_.resize(classes - 1, count);
   for (size_t other = 0; other + 1 < classes; ++other) {
     std::ranges::transform(std::span(model->sv_coef[other], count), coefficients_[other].begin(),
@@ -82,41 +81,22 @@ KernelMachine::KernelMachine(const Problem& problem) : gamma_(problem.parameters
   offsets_.assign(model->rho, model->rho + classes * (classes - 1) / 2);
   for (size_t c = 0, end = 0; model->nSV != nullptr && c < classes; ++c)
     class_ends_.push_back(end += static_cast<size_t>(model->nSV[c]));
-  prepare();
 }
 
 KernelMachine::KernelMachine(const BundleReader& bundle, size_t columns, size_t classes)
-    : gamma_(bundle.number("gamma")),
-      vectors_(bundle.matrix("vectors", columns, BundleReader::kAny)),
-      coefficients_(bundle.matrix("coefficients", std::max<size_t>(classes - 1, 1), vectors_.columns())),
+    : kernel_(bundle.matrix("vectors", columns, BundleReader::kAny), bundle.number("gamma")),
+      coefficients_(bundle.matrix("coefficients", std::max<size_t>(classes - 1, 1), kernel_.vectors().columns())),
       offsets_(bundle.numbers("offsets", std::max<size_t>(classes * (classes - 1) / 2, 1))),
-      class_ends_(bundle.indices("class_ends", classes > 1 ? classes : 0, vectors_.columns() + 1)) {
-  require(gamma_ > 0 && std::ranges::is_sorted(class_ends_), "its support vector machine is not valid");
-  prepare();
+      class_ends_(bundle.indices("class_ends", classes > 1 ? classes : 0, coefficients_.columns() + 1)) {
+  require(kernel_.gamma() > 0 && std::ranges::is_sorted(class_ends_), "its support vector machine is not valid");
 }
 
 void KernelMachine::save(const BundleWriter& bundle) const {
-  bundle.number("gamma", gamma_);
-  bundle.matrix("vectors", vectors_);
+  bundle.number("gamma", kernel_.gamma());
+  bundle.matrix("vectors", kernel_.vectors());
   bundle.matrix("coefficients", coefficients_);
   bundle.numbers("offsets", offsets_);
   bundle.indices("class_ends", class_ends_);
-}
-
-void KernelMachine::prepare() {
-  scaled_lengths_ = Matrix(1, vectors_.columns(), 0);
-  for (size_t i = 0; i < vectors_.values().size(); ++i)
-    scaled_lengths_[0][i % vectors_.columns()] -= square(vectors_.values()[i]) / 2;
-}
-
-void KernelMachine::kernels(ConstView rows, Matrix& values) const {
-  values.resize(rows.rows(), vectors_.columns());
-  kernels::multiply(rows, vectors_, values, scaled_lengths_.data());
-  const auto gamma = static_cast<float>(gamma_);
-  for (size_t row = 0; row < rows.rows(); ++row) {
-    kernels::scale(values[row], 2 * gamma, values[row], -gamma * kernels::dot(rows[row], rows[row]));
-    kernels::exponentiate(values[row]);
-  }
 }
 
 double KernelMachine::decision(std::span<const float> kernel_values) const {

@@ -5,6 +5,7 @@
 
 #include "archive/bundle.h"
 #include "core/matrix.h"
+#include "scores/gaussian_kernel.h"
 
 namespace hrrp {
 
@@ -18,10 +19,10 @@ class KernelMachine {
 
   KernelMachine(const BundleReader& bundle, size_t columns, size_t classes);
   void save(const BundleWriter& bundle) const;
-  size_t memory_bytes() const { return vectors_.values().size_bytes() + coefficients_.values().size_bytes(); }
+  size_t memory_bytes() const { return kernel_.vectors().values().size_bytes() + coefficients_.values().size_bytes(); }
 
   /// The kernel of each row with each support vector.
-  void kernels(ConstView rows, Matrix& values) const;
+  void kernels(ConstView rows, Matrix& values) const { kernel_.evaluate(rows, values); }
   /// These take one row of `kernels`. The first is for a one-class machine, and is positive inside the class.
   double decision(std::span<const float> kernel_values) const;
   size_t classify(std::span<const float> kernel_values, std::vector<size_t>& votes) const;
@@ -32,16 +33,14 @@ class KernelMachine {
  private:
   struct Problem;
   explicit KernelMachine(const Problem& problem);
-  void prepare();
+
   /// Positive for class i, of two classes i < j.
   double pair_decision(std::span<const float> kernel_values, size_t i, size_t j) const;
 
-  double gamma_;
-  Matrix vectors_;               // One a column, class by class.
+  GaussianKernel kernel_;        // Of the support vectors, class by class.
   Matrix coefficients_;          // libsvm's layout: a row for each other class.
   std::vector<double> offsets_;  // For each pair of classes.
   std::vector<size_t> class_ends_;
-  Matrix scaled_lengths_;  // -|v|^2 / 2.
 };
 
 }  // namespace hrrp

@@ -5,6 +5,7 @@
 
 #include "core/limits.h"
 #include "core/statistics.h"
+#include "kernels/transpose.h"
 #include "kernels/vector.h"
 #include "signal/echo.h"
 #include "signal/noise.h"

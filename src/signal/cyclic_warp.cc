@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "kernels/shifting.h"
 #include "signal/interpolation.h"
 
 namespace hrrp {
@@ -27,14 +28,13 @@ CyclicWarp::CyclicWarp(Geometry geometry, double stretch, double offset)
 
 void CyclicWarp::apply(std::span<const float> profile, std::span<float> result) const {
   for (const auto& [begin, end, source] : runs_) {
-    std::array<const float*, 4> taps{};
-    for (size_t tap = 0, at = source; tap < taps.size(); ++tap, at += channels_)
+    kernels::FourRuns weights{};
+    kernels::FourRuns taps{};
+    for (size_t tap = 0, at = source; tap < taps.size(); ++tap, at += channels_) {
+      weights[tap] = &weights_[tap][begin];
       taps[tap] = &profile[at < profile.size() ? at : at - profile.size()];
-    float* __restrict target = &result[begin];
-    for (size_t i = 0; i < end - begin; ++i) {
-      target[i] = weights_[0][begin + i] * taps[0][i] + weights_[1][begin + i] * taps[1][i] +
-                  weights_[2][begin + i] * taps[2][i] + weights_[3][begin + i] * taps[3][i];
     }
+    kernels::weigh_taps(weights, taps, result.subspan(begin, end - begin));
   }
 }
 

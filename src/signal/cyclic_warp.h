@@ -17,7 +17,7 @@ class CyclicWarp {
   void apply(std::span<const float> profile, std::span<float> result) const;
 
  private:
-  // Values from `begin` on are read from consecutive places, which lets the compiler vectorise them.
+  // Values from `begin` on are read from consecutive places, and so as vectors.
   struct Run {
     size_t begin;
     size_t end;

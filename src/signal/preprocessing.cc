@@ -51,8 +51,12 @@ bool is_valid_profile(std::span<const float> amplitudes) {
 }
 
 std::vector<size_t> valid_rows(ConstView amplitudes) {
+  std::vector<char> is_valid(amplitudes.rows());
+  parallel_chunks(amplitudes.rows(), 2048, [&](size_t begin, size_t end) {
+    for (size_t row = begin; row < end; ++row) is_valid[row] = is_valid_profile(amplitudes[row]) ? 1 : 0;
+  });
   std::vector<size_t> rows = all_rows(amplitudes.rows());
-  std::erase_if(rows, [&](size_t row) { return !is_valid_profile(amplitudes[row]); });
+  std::erase_if(rows, [&](size_t row) { return is_valid[row] == 0; });
   return rows;
 }
 

@@ -31,9 +31,7 @@ void take_over(Fitted fitted, TrainedModel& model) {
 
 }  // namespace
 
-size_t default_epochs(const Dataset& data) {
-  return data.is_monopulse() ? kUnmixingEpochs : suitable_epochs(data.rows());
-}
+size_t default_epochs(const Dataset& data) { return data.is_monopulse() ? kUnmixingEpochs : suitable_epochs(data); }
 
 TrainedModel train(Dataset data, const Options& options, Monitor& monitor, NetworkCache* cache, Threshold threshold) {
   options.validate();

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/statistics.h"
+#include "kernels/transpose.h"
 
 namespace hrrp {
 namespace {

@@ -3,8 +3,11 @@
 #include "kernels/normalization.h"
 #include "kernels/product.h"
 #include "kernels/screening.h"
+#include "kernels/shifting.h"
 #include "kernels/targets.h"
+#include "kernels/transpose.h"
 #include "kernels/vector.h"
+#include "kernels/winograd.h"
 #include "support/support.h"
 
 // Each kernel against a scalar twin in double, on every instruction set, and at every length up to past two of the
@@ -50,9 +53,7 @@ TEST_P(Kernels, Sums) {
     EXPECT_NEAR(squared_distance(x, y), sum_of(n, [&](size_t i) { return square(x[i] - y[i]); }), 1e-4);
     EXPECT_EQ(tally_up_to(x, 0.3F).count, sum_of(n, [&](size_t i) { return x[i] <= 0.3F; }));
     EXPECT_NEAR(tally_up_to(x, 0.3F).sum, sum_of(n, [&](size_t i) { return x[i] <= 0.3F ? x[i] : 0; }), 1e-4);
-    std::array<float, 5> dots{};
-    sliding_dots(x, y.data(), 2, dots);
-    expect_each(dots, [&](size_t shift) { return sum_of(n, [&](size_t i) { return x[i] * y[i + 2 * shift]; }); });
+
     EXPECT_EQ(finite_maximum(x), std::ranges::max(x));
     EXPECT_EQ(has_negative(x), std::ranges::min(x) < 0);
     x[n - 1] = -HUGE_VALF;
@@ -138,6 +139,79 @@ TEST_P(Kernels, ASparseRowGivesTheBitsOfTheFullProduct) {
     Matrix sparse(2, columns);
     for (size_t row = 0; row < 2; ++row) multiply_sparse(a[row], b, sparse[row], bias.data(), 0.25F);
     ASSERT_EQ(sparse, full);
+  }
+}
+
+TEST_P(Kernels, Shifting) {
+  for (size_t n = 1; n <= kLongest; ++n) {
+    const Matrix x = draw(8 + n % 7, n);
+    Matrix dots(1 + n % 12 % x.rows(), 1 + n % 8);
+    const Matrix y = draw(1, n + 2 * dots.columns());
+    std::vector<const float*> rows(dots.rows());
+    for (size_t row = 0; row < rows.size(); ++row) rows[row] = x[row].data();
+    sliding_dots(rows, n, y.data(), 2, dots);
+    for (size_t row = 0; row < rows.size(); ++row) {
+      expect_each(dots[row],
+                  [&](size_t shift) { return sum_of(n, [&](size_t i) { return x[row][i] * y[0][i + 2 * shift]; }); });
+    }
+    std::vector<float> weighed(n);
+    weigh_taps({x[0].data(), x[1].data(), x[2].data(), x[3].data()},
+               {x[4].data(), x[5].data(), x[6].data(), x[7].data()}, weighed);
+    expect_each(weighed, [&](size_t i) { return sum_of(4, [&](size_t t) { return x[t][i] * x[4 + t][i]; }); });
+  }
+}
+
+TEST_P(Kernels, Transposes) {
+  for (size_t rows = 1; rows <= 40; ++rows) {
+    const Matrix source = draw(rows, 1 + rows * 7 % 23);
+    const Matrix result = transposed(source);
+    expect_each(result.values(), [&](size_t i) { return source[i % rows][i / rows]; }, 0);
+  }
+}
+
+// The twins are the definitions: the coefficients of a product of x - b, and the powers of each point.
+TEST_P(Kernels, WinogradTransforms) {
+  constexpr std::array kPoints{0.0, 1.0, -1.0, 2.0, -2.0, 0.5, -0.5};
+  const auto coefficient = [&](size_t point, size_t power) {
+    std::array<double, kWinogradPoints> product{1};
+    for (size_t other = 0; other < kPoints.size(); ++other) {
+      for (size_t i = product.size(); other != point && i-- > 0;)
+        product[i] = (i > 0 ? product[i - 1] : 0) - kPoints[other] * product[i];
+    }
+    return product[power];
+  };
+  for (size_t channels = 1; channels <= 36; ++channels) {
+    const Tiling tiling{3, 2 + channels % 6, channels};
+    const size_t size = tiling.tiles * channels;
+    const auto power = [&](size_t point, size_t i) {
+      return point < kPoints.size() ? std::pow(kPoints[point], i) : i + 1 == tiling.outputs ? 1 : 0;
+    };
+    Matrix signal = draw(2 * tiling.outputs + kWinogradPoints, channels);
+    Matrix points(kWinogradPoints, size);
+    const auto expect_points = [&](size_t positions, const auto& factor) {
+      expect_each(points.values(), [&](size_t at) {
+        return sum_of(positions, [&](size_t i) {
+          return factor(at / size, i) * signal[at % size / channels * tiling.outputs + i][at % channels];
+        });
+      });
+    };
+    transform_gradients(tiling, signal.data(), points.data());
+    expect_points(tiling.outputs, power);
+    transform_inputs(tiling, signal.data(), points.data());
+    expect_points(kWinogradPoints, coefficient);
+    const Matrix bias = draw(1, channels);
+    transform_outputs(tiling, points.data(), bias.data(), 0.25F, signal.data());
+    expect_each(
+        signal.values().first(size * tiling.outputs),
+        [&](size_t at) {
+          const size_t position = at / channels;
+          const double sum = bias[0][at % channels] + sum_of(kWinogradPoints, [&](size_t point) {
+                               return power(point, position % tiling.outputs) *
+                                      points[point][position / tiling.outputs * channels + at % channels];
+                             });
+          return std::max(sum, 0.25 * sum);
+        },
+        1e-4);
   }
 }
 

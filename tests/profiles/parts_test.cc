@@ -1,10 +1,14 @@
 #include "core/table.h"
 #include "kernels/product.h"
+#include "kernels/transpose.h"
 #include "kernels/vector.h"
 #include "metrics/open_set.h"
 #include "neighbors/principal_axes.h"
+#include "profiles/outlier_classifier_part.h"
+#include "profiles/profile_matcher.h"
 #include "profiles/weighing.h"
 #include "profiles/whitened_part.h"
+#include "scores/gaussian_kernel.h"
 #include "signal/distortion.h"
 #include "support/recognition.h"
 #include "trees/forest.h"
@@ -37,7 +41,8 @@ TEST_P(EveryPart, GivesItsEvidenceInAnyBatchAndAfterSaving) {
   }
   CrossValidation validation(fitting, HoldOut(data, 2, Random(0)), all_rows(data.rows()), {{Alignment::none, true}, 2});
   validation.add(kinds, {true, true});
-  const bool at_class = kind.traits.novelty != Novelty::learned && kind.traits.novelty != Novelty::profile_distance;
+  const bool at_class = kind.traits.novelty != Novelty::learned && kind.traits.novelty != Novelty::profile_distance &&
+                        kind.traits.novelty != Novelty::envelope_distance;
   const bool names_classes = kind.traits.novelty != Novelty::learned || kind.traits.needs.empty();
   if (names_classes) {
     EXPECT_LT(error_rate(validation, kinds.size() - 1), 0.05);
@@ -88,6 +93,53 @@ TEST(ClassDistances, AgreeWithBruteForce) {
     least[1] = std::max(least[0], least[2]);
     for (float& value : least) value = -std::log(value + 0.5F);
     expect_close(evidence[row], least, 1e-4);
+  }
+}
+
+// With two vectors whose kernel is k, the coefficients are +-1 / (2 (1 + ridge - k)).
+TEST(GaussianKernel, GivesTheWorkedRidgeCoefficients) {
+  const GaussianKernel kernel(transposed(matrix_of({{0, 0}, {3, 4}})), std::numbers::ln2 / 25);
+  Matrix values;
+  kernel.evaluate(matrix_of({{6, 8}}), values);
+  expect_close(values[0], std::array{1 / 16.0F, 0.5F}, 1e-5);
+  expect_close(kernel.ridge_coefficients(std::array<size_t, 2>{0, 1}, 2, 0.5F).values(),
+               std::array{0.5F, -0.5F, -0.5F, 0.5F}, 1e-5);
+}
+
+// 4,500 examples for each root of 400 rows are 225 epochs.
+TEST(Networks, TrainLessWhereThereAreFewRowsForEachCell) {
+  EXPECT_EQ(suitable_epochs(peaked_profiles({200, 200}, {25}, 1)), 225);
+  EXPECT_EQ(suitable_epochs(peaked_profiles({200, 200}, {125}, 1)), 45);
+}
+
+TEST(ProfileMatcher, FindsAProfileThatWasMovedByWholeAndHalfCells) {
+  const Geometry geometry{64, 2};
+  const auto pulses = [&](double moved) {
+    Matrix profiles(40, geometry.size());
+    for (size_t row = 0; row < profiles.rows(); ++row) {
+      for (size_t cell = 0; cell < geometry.cells; ++cell) {
+        const auto pulse = [&](double at) {
+          return static_cast<float>(std::exp(-square((static_cast<double>(cell) - moved - at) / 2)));
+        };
+        profiles[row][2 * cell] = pulse(12);
+        profiles[row][2 * cell + 1] = pulse(12 + static_cast<double>(row));
+      }
+      kernels::normalize(profiles[row]);
+    }
+    return profiles;
+  };
+  const ProfileMatcher matcher(pulses(0), geometry, 4);
+  for (const double moved : {-4.0, -2.5, 0.0, 1.5, 3.0}) {
+    const Matrix queries = pulses(moved);
+    for (size_t row = 0; row < queries.rows(); ++row) {
+      ProfileMatcher::Scratch scratch;
+      std::vector<ProfileMatcher::Fit> fits(ProfileMatcher::kShortlist);
+      matcher.match(queries.slice(row, row + 1), {}, fits, scratch);
+      ASSERT_EQ(fits[0].match.row, row);
+      std::vector<float> templates(2 * geometry.size());
+      matcher.write_templates(fits, scratch, templates);
+      EXPECT_LT(kernels::squared_distance(queries[row], templates), 0.005) << moved;
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include "signal/blur.h"
 #include "signal/cyclic_warp.h"
 #include "signal/decoder.h"
 #include "signal/noise.h"
@@ -10,6 +11,15 @@ namespace hrrp {
 namespace {
 
 constexpr double kCircle = 2 * std::numbers::pi;
+
+TEST(Blur, SpreadsACellRoundTheEndsOfItsOwnChannel) {
+  std::array<float, 12> profile{0, 1};
+  std::array<float, 12> result{};
+  blur(profile, {6, 2}, 2, result);
+  const float near = std::exp(-0.5F / 0.64F);
+  const float far = std::exp(-2 / 0.64F);
+  expect_close(result, std::array<float, 12>{0, 1, 0, near, 0, far, 0, 0, 0, far, 0, near}, 1e-6);
+}
 
 TEST(Fourier, MatchesTheDefinitionAtAnyLength) {
   Random random(1);
