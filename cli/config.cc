@@ -48,7 +48,7 @@ void set_option(const Option& option, std::string_view name, const toml::node& v
   if (name != option.name) *std::get<bool*>(option.member) = !*std::get<bool*>(option.member);
 }
 
-// [simulate] is for both simulators, and [aircraft] is short for [simulate.aircraft].
+// [simulate] is for every simulator, and [aircraft] is short for [simulate.aircraft].
 bool covers(const std::string& heading, const ConfigSection& section) {
   return heading.empty() || section.name == heading || section.name.starts_with(heading + '.') ||
          section.name.ends_with('.' + heading);

@@ -1,6 +1,5 @@
 #include "archive/byte_source.h"
 
-#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
@@ -33,19 +32,6 @@ class FileBytes final : public ByteSource {
   std::size_t size_ = 0;
 };
 
-class MemoryBytes final : public ByteSource {
- public:
-  explicit MemoryBytes(std::span<const std::byte> bytes) : bytes_(bytes) {}
-  std::size_t size() const override { return bytes_.size(); }
-
- private:
-  void fetch(std::size_t offset, std::span<std::byte> target) override {
-    std::ranges::copy(bytes_.subspan(offset, target.size()), target.begin());
-  }
-
-  std::span<const std::byte> bytes_;
-};
-
 }  // namespace
 
 void ByteSource::require_bytes(std::size_t offset, std::size_t length) const {
@@ -68,9 +54,5 @@ std::string ByteSource::read_text(std::size_t offset, std::size_t length) {
 }
 
 std::unique_ptr<ByteSource> open_bytes(const Path& path) { return std::make_unique<FileBytes>(path); }
-
-std::unique_ptr<ByteSource> view_bytes(std::span<const std::byte> bytes) {
-  return std::make_unique<MemoryBytes>(bytes);
-}
 
 }  // namespace hrrp

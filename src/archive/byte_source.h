@@ -9,7 +9,7 @@
 
 namespace hrrp {
 
-/// Bytes that can be read in pieces: a file, a zip entry or memory.
+/// Bytes that can be read in pieces: a file or a zip entry.
 class ByteSource {
  public:
   virtual ~ByteSource() = default;
@@ -27,7 +27,5 @@ class ByteSource {
 };
 
 std::unique_ptr<ByteSource> open_bytes(const Path& path);
-/// The caller keeps `bytes` alive.
-std::unique_ptr<ByteSource> view_bytes(std::span<const std::byte> bytes);
 
 }  // namespace hrrp

@@ -15,14 +15,9 @@ namespace hrrp::commands {
 namespace {
 
 // The reader shows the progress through all pieces.
-class WithoutProgress final : public Monitor {
- public:
-  explicit WithoutProgress(Monitor& outer) : outer_(outer) {}
-  void note(std::string_view text) override { outer_.note(text); }
-  void warn(std::string_view text) override { outer_.warn(text); }
-
- private:
-  Monitor& outer_;
+struct WithoutProgress final : ForwardingMonitor {
+  using ForwardingMonitor::ForwardingMonitor;
+  void progress(std::string_view /*task*/, size_t /*done*/, size_t /*total*/) override {}
 };
 
 // Text is written as it comes, and other formats at the end.

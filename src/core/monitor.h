@@ -20,28 +20,34 @@ class Monitor {
   virtual void warn(std::string_view /*text*/) {}
 };
 
-/// For a part of some work, whose progress and notes are not the whole's.
-class OnlyWarnings final : public Monitor {
+/// Passes everything on. A class that derives from it overrides what it holds back or changes.
+class ForwardingMonitor : public Monitor {
  public:
-  explicit OnlyWarnings(Monitor& outer) : outer_(outer) {}
+  explicit ForwardingMonitor(Monitor& outer) : outer_(outer) {}
+  void progress(std::string_view task, std::size_t done, std::size_t total) override {
+    outer_.progress(task, done, total);
+  }
+  void note(std::string_view text) override { outer_.note(text); }
   void warn(std::string_view text) override { outer_.warn(text); }
 
  private:
   Monitor& outer_;
 };
 
-/// Passes everything on, and keeps the warnings for a report, which outlives the terminal.
-class KeepsWarnings final : public Monitor {
+/// For a part of some work, whose progress and notes are not the whole's.
+struct OnlyWarnings final : ForwardingMonitor {
+  using ForwardingMonitor::ForwardingMonitor;
+  void progress(std::string_view /*task*/, std::size_t /*done*/, std::size_t /*total*/) override {}
+  void note(std::string_view /*text*/) override {}
+};
+
+/// Also keeps the warnings for a report, which outlives the terminal.
+class KeepsWarnings final : public ForwardingMonitor {
  public:
-  KeepsWarnings(Monitor& outer, std::vector<std::string>& kept) : outer_(outer), kept_(kept) {}
-  void progress(std::string_view task, std::size_t done, std::size_t total) override {
-    outer_.progress(task, done, total);
-  }
-  void note(std::string_view text) override { outer_.note(text); }
-  void warn(std::string_view text) override { outer_.warn(kept_.emplace_back(text)); }
+  KeepsWarnings(Monitor& outer, std::vector<std::string>& kept) : ForwardingMonitor(outer), kept_(kept) {}
+  void warn(std::string_view text) override { ForwardingMonitor::warn(kept_.emplace_back(text)); }
 
  private:
-  Monitor& outer_;
   std::vector<std::string>& kept_;
 };
 

@@ -29,14 +29,9 @@ void require_steady_recordings(const Dataset& data, size_t dwell) {
 }
 
 // A test is meant to hold unknown classes, so their share is no news.
-class WithoutNotes final : public Monitor {
- public:
-  explicit WithoutNotes(Monitor& outer) : outer_(outer) {}
-  void progress(std::string_view task, size_t done, size_t total) override { outer_.progress(task, done, total); }
-  void warn(std::string_view text) override { outer_.warn(text); }
-
- private:
-  Monitor& outer_;
+struct WithoutNotes final : ForwardingMonitor {
+  using ForwardingMonitor::ForwardingMonitor;
+  void note(std::string_view /*text*/) override {}
 };
 
 std::vector<RowPrediction> predict_test(const TrainedModel& model, const Dataset& data, const DecisionOptions& options,

@@ -24,10 +24,6 @@ Parameters matrices_among(Parameters parameters) {
   return parameters;
 }
 
-void normalize_rows(View rows) {
-  for (size_t row = 0; row < rows.rows(); ++row) kernels::normalize(rows[row]);
-}
-
 }  // namespace
 
 Counterfactuals::Counterfactuals(const ClassifierTraining& training, Random random)
@@ -61,7 +57,7 @@ void Counterfactuals::bound_critic() {
 void Counterfactuals::learn_profiles() {
   const ConstView real = batch_.inputs;
   Matrix codes = random_codes(real.rows(), random_);
-  normalize_rows(codes);
+  kernels::normalize_rows(codes);
   criticize(critic_, real, kCriticWeight, decoder_.forward(codes), 1, Pass::evaluation);
   critic_optimizer_.step(kRate);
   bound_critic();
@@ -119,7 +115,7 @@ Matrix Counterfactuals::counterfactuals_of(ConstView profiles) {
     kernels::add_scaled(codes.values(), 2, gradient.values());
     kernels::add_scaled(start.values(), -2, gradient.values());
     kernels::add_scaled(gradient.values(), -kStep, codes.values());
-    normalize_rows(codes);
+    kernels::normalize_rows(codes);
   }
   return Matrix(decoder_.forward(codes, Pass::evaluation));
 }

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <span>
 
+#include "core/matrix.h"
+
 namespace hrrp::kernels {
 
 using Floats = std::span<float>;
@@ -31,6 +33,9 @@ void scale(ConstFloats x, float factor, Floats y, float offset = 0);
 void add_scaled(ConstFloats x, float factor, Floats y);
 /// Divides by the l2 norm, unless that is zero.
 void normalize(Floats x);
+inline void normalize_rows(View rows) {
+  for (size_t row = 0; row < rows.rows(); ++row) normalize(rows[row]);
+}
 
 /// x = max(x^2 - floor^2, 0)^(2^log2_exponent / 2): the floor is removed in power, then amplitudes are raised to
 /// 2^log2_exponent. Square roots and squares are exact, so every target gives the same result.

@@ -65,8 +65,8 @@ size_t cells_to_draw(std::span<const Spread> spreads) {
 }
 
 // The mean power of some rows in dB, and their mean profile at unit length.
-struct MeanLook {
-  MeanLook(const Dataset& data, std::span<const size_t> rows) {
+struct MeanProfile {
+  MeanProfile(const Dataset& data, std::span<const size_t> rows) {
     Matrix profiles = gather(data.amplitudes, evenly_spaced(rows, kRowsForAMean));
     for (size_t row = 0; row < profiles.rows(); ++row) level_db += 20 * std::log10(normalize(profiles[row]));
     level_db /= static_cast<double>(profiles.rows());
@@ -82,7 +82,7 @@ struct MeanLook {
     return std::sqrt(energy);
   }
 
-  double distance_to(const MeanLook& other) const {
+  double distance_to(const MeanProfile& other) const {
     return std::sqrt(kernels::squared_distance(shape[0], other.shape[0]));
   }
 
@@ -90,7 +90,7 @@ struct MeanLook {
   Matrix shape;
 };
 
-double median_gap_between(std::span<const MeanLook> classes) {
+double median_gap_between(std::span<const MeanProfile> classes) {
   std::vector<double> gaps;
   for (const size_t own : evenly_spaced(all_rows(classes.size()), kMostPanels)) {
     double& gap = gaps.emplace_back(HUGE_VAL);
@@ -180,27 +180,27 @@ void add_recording_differences(const Dataset& data, Document& document) {
               {"distance (no unit)", kNotNegative}};
   const std::vector<ClassRows> classes = classes_with_profiles(data);
   const bool names_classes = classes.size() <= 12;
-  std::vector<MeanLook> looks;
+  std::vector<MeanProfile> means;
   for (const ClassRows& one : classes) {
-    const MeanLook& whole = looks.emplace_back(data, one.valid);
+    const MeanProfile& whole = means.emplace_back(data, one.valid);
     const Labels groups = data.groups.select(one.valid);
     if (groups.names().size() < 2) continue;
     Series points{names_classes ? one.name : "", Mark::points, {}, {}, {}, one.name};
-    if (names_classes) points.style = looks.size() - 1;
+    if (names_classes) points.style = means.size() - 1;
     level.series.push_back(points);
     shape.series.push_back(points);
     // The classes of one recording stand side by side.
-    const double offset = 0.6 * (share(2 * looks.size() - 1, 2 * classes.size()) - 0.5);
+    const double offset = 0.6 * (share(2 * means.size() - 1, 2 * classes.size()) - 0.5);
     for (const std::vector<size_t>& members : groups.rows_by_code()) {
-      const MeanLook own(data, gather(one.valid, members));
+      const MeanProfile own(data, gather(one.valid, members));
       const double place = static_cast<double>(places.code_of(groups.name_at(members[0]))) + offset;
       level.series.back().add(place, own.level_db - whole.level_db);
       shape.series.back().add(place, own.distance_to(whole));
     }
   }
   if (level.series.empty()) return;
-  if (looks.size() > 1) {
-    const double gap = median_gap_between(looks);
+  if (means.size() > 1) {
+    const double gap = median_gap_between(means);
     shape.series.push_back(
         {"to the nearest class, median", Mark::line, 0, {-0.5, static_cast<double>(places.size()) - 0.5}, {gap, gap}});
   }

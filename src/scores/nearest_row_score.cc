@@ -28,11 +28,11 @@ void score_by_distance(const NeighborIndex& index, ConstView queries, size_t k, 
 void copy_at_unit_length(ConstView rows, Matrix& result) {
   result.resize(rows.rows(), rows.columns());
   std::ranges::copy(rows.values(), result.data());
-  for (size_t row = 0; row < rows.rows(); ++row) kernels::normalize(result[row]);
+  kernels::normalize_rows(result);
 }
 
 Matrix at_unit_length(Matrix rows) {
-  for (size_t row = 0; row < rows.rows(); ++row) kernels::normalize(rows[row]);
+  kernels::normalize_rows(rows);
   return rows;
 }
 

@@ -9,6 +9,7 @@
 #include "core/matrix.h"
 #include "core/statistics.h"
 #include "kernels/vector.h"
+#include "signal/conditioning.h"
 #include "signal/interpolation.h"
 
 namespace hrrp {
@@ -166,9 +167,7 @@ void Decoder::decode_with_phase(const Frame& frame, std::span<float> amplitudes,
   for (size_t channel = 0; channel < geometry().channels; ++channel) {
     const std::span<Complex> run = std::span(scratch.runs).subspan(channel * stored_.cells, stored_.cells);
     if (!cells.empty()) std::copy_n(&run[gate_.begin], kept, &cells[channel * kept]);
-    for (size_t i = 0; i < own_cells_; ++i)
-      scratch.amplitudes[i] =
-          static_cast<float>(std::sqrt(square<double>(run[i].real()) + square<double>(run[i].imag())));
+    std::ranges::transform(run.first(own_cells_), scratch.amplitudes.begin(), magnitude);
     finish(amplitudes.subspan(channel * kept, kept), scratch);
   }
 }

@@ -99,7 +99,7 @@ void perturb(std::span<const float> amplitudes, Geometry geometry, Random& rando
 
 void make_outlier(std::span<const float> amplitudes, Geometry geometry, Random& random, std::span<float> result) {
   const Echo echo = locate(amplitudes, geometry);
-  // The slight warp leaves the same traces of interpolation as in a nudged profile, so they give nothing away.
+  // The slight warp leaves the same traces of interpolation as `perturb` does, so they give nothing away.
   Warp warp = slight_warp(echo, random);
   const double direction = random.sign();
   const double kind = random.uniform();

@@ -18,7 +18,7 @@ void add_speckle(std::span<float> amplitudes, Random& random);
 /// The same object at a slightly different aspect and range: stretched by up to 2% and moved by part of a cell.
 void perturb(std::span<const float> amplitudes, Geometry geometry, Random& random, std::span<float> result);
 
-/// A made-up unknown: the echo is stretched or shrunk by 5% to 25%, or cut in two or many and the parts moved.
+/// A synthetic outlier: the echo is stretched or shrunk by 5% to 25%, or cut in two or many and the parts moved.
 void make_outlier(std::span<const float> amplitudes, Geometry geometry, Random& random, std::span<float> result);
 
 }  // namespace hrrp

@@ -46,9 +46,9 @@ struct Spacing {
   double snr_db = 26;  ///< Each has up to 6 dB more.
 };
 
-class Director {
+class VehicleSimulator {
  public:
-  explicit Director(const VehicleOptions& options, Monitor& monitor)
+  explicit VehicleSimulator(const VehicleOptions& options, Monitor& monitor)
       : options_(options),
         monitor_(monitor),
         fleet_(options.boats ? kHarbour : kRoad),
@@ -192,7 +192,7 @@ void VehicleOptions::validate() const {
 
 Splits simulate_vehicles(const VehicleOptions& options, Monitor& monitor) {
   options.validate();
-  return Director(options, monitor).run();
+  return VehicleSimulator(options, monitor).run();
 }
 
 }  // namespace hrrp::simulation

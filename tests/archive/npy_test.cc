@@ -1,6 +1,7 @@
 #include "archive/npy.h"
 
 #include "archive/npy_header.h"
+#include "support/memory_bytes.h"
 #include "support/property.h"
 #include "support/support.h"
 

@@ -6,6 +6,7 @@
 #include "formats/csv_writer.h"
 #include "formats/pattern.h"
 #include "formats/touchstone.h"
+#include "support/memory_bytes.h"
 #include "support/property.h"
 #include "support/support.h"
 

@@ -1,5 +1,6 @@
 #include "formats/mat_elements.h"
 #include "fuzz/fuzz.h"
+#include "support/memory_bytes.h"
 
 // Only the outline is ours to parse. matio reads the values.
 void parse(std::span<const std::byte> bytes) {
