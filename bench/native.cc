@@ -9,6 +9,7 @@
 #include "core/statistics.h"
 #include "decision/session.h"
 #include "experiment/tsne.h"
+#include "interfaces.h"
 #include "kernels/targets.h"
 #include "model/model_file.h"
 #include "nn/training.h"
@@ -89,6 +90,7 @@ int main(int count, char** arguments) {
           ->Iterations(2);
     }
   }
+  hrrp::register_interface_benchmarks();
   benchmark::Initialize(&count, arguments);
   benchmark::RunSpecifiedBenchmarks();
 }

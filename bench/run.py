@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import json
+import os
 import subprocess
 import sys
 import time
@@ -17,7 +17,9 @@ import numpy as np
 import peers
 import pyarrow.csv
 import scipy.io
+from interfaces import interfaces
 from peers import Array
+from programs import command, native
 from sklearn.cluster import DBSCAN
 from sklearn.covariance import EmpiricalCovariance
 from sklearn.manifold import TSNE
@@ -31,23 +33,10 @@ import hrrp
 TRAIN_ROWS, TEST_ROWS, CELLS = 49_317, 61_200, 256  # The open-set paper's.
 EPOCHS = 10
 RECIPES = ("boundary", "auto")
-FORWARD_FLOP = 0.86e6
+FORWARD_FLOP = 0.86e6  # Of direct convolutions. Winograd's algorithm does fewer.
 FOLDED_FLOP = 0.61e6  # With the pooling folded into the convolutions, as for prediction.
 RANDOM_QUERY_STEP = 8  # Random data lets neither side skip a row, so a share of the queries shows the rate.
 SINGLE_ROWS = 500
-
-
-def command(*arguments: object) -> float:
-    """Its peak memory in megabytes."""
-    done = subprocess.run(
-        ["time", "-f", "%M", "hrrp", *map(str, arguments)], capture_output=True, text=True, check=True
-    )
-    return int(done.stderr.split()[-1]) / 1e3
-
-
-def native(pattern: str) -> dict[str, dict[str, float]]:
-    output = subprocess.check_output(["hrrp_bench", "--benchmark_format=json", f"--benchmark_filter={pattern}"])
-    return {result["name"].split("/")[0]: result for result in json.loads(output)["benchmarks"]}
 
 
 @cache
@@ -124,10 +113,11 @@ def file_to_predictions(runtime: peers.Runtime, recall: float) -> None:
         show(f"file to predictions, `{recipe}`", own, f"the same with HNSW, recall {recall:.3f}", graph)
 
 
-def matrix_rate(side: int = 2048) -> float:
-    """The float32 operations a second of NumPy's BLAS, on all cores."""
-    a, b, product = np.ones((3, side, side), np.float32)
-    return 2 * side**3 / race(lambda: np.matmul(a, b, out=product))[0]
+def matrix_rate() -> float:
+    """That of the faster BLAS. Our NumPy has MKL, which is slow on AMD's processors, and that of PyPI has OpenBLAS."""
+    script = Path(__file__).with_name("matrix_rate.py")
+    pythons = sys.executable, os.environ["OPENBLAS_PYTHON"]
+    return max(float(subprocess.check_output([python, script])) for python in pythons)
 
 
 def batches() -> None:
@@ -142,8 +132,8 @@ def batches() -> None:
     rate = matrix_rate()
     shares = 3 * FORWARD_FLOP * EPOCHS * TRAIN_ROWS / training / rate, FOLDED_FLOP * len(X) / embedding / rate
     print(
-        f"\nNumPy's BLAS multiplies large matrices at {rate / 1e9:.0f} GFLOP/s. "
-        f"Our training runs at {shares[0]:.0%} of that rate, and our features at {shares[1]:.0%}."
+        f"\nThe faster of MKL and OpenBLAS multiplies large matrices at {rate / 1e9:.0f} GFLOP/s. Counted as direct "
+        f"convolutions, our training runs at {shares[0]:.0%} of that rate, and our features at {shares[1]:.0%}."
     )
 
 
@@ -297,16 +287,16 @@ def memory() -> None:
 def main(names: list[str]) -> None:
     parts = {
         part.__name__: part
-        for part in (small, batches, latency, instruction_sets, reading, scenes, baselines, sizes, memory)
+        for part in (small, batches, latency, interfaces, instruction_sets, reading, scenes, baselines, sizes, memory)
     }
     if set(names) - set(parts):
         sys.exit(f"The parts are {', '.join(parts)}.")
     warnings.simplefilter("ignore")
     for name in names or parts:
         print(f"\n## {name}", flush=True)
-        if parts[name] not in (small, scenes, sizes):
+        if parts[name] not in (small, interfaces, scenes, sizes):
             prepare()
-        if parts[name] is not small:
+        if parts[name] not in (small, interfaces):
             header("work", "hrrp", "peer", "its time", "ratio")
         parts[name]()
 

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace hrrp {
+
+void register_interface_benchmarks();
+
+}  // namespace hrrp
