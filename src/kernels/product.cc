@@ -9,9 +9,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace hrrp::kernels::HWY_NAMESPACE {
 
+constexpr size_t kTileRows = 6;
+
+// Stands for the list 0, 1, 2... of the places along the depth that a product takes.
+struct EveryPlace {
+  size_t operator[](size_t index) const { return index; }
+};
+
 // Rows x Vectors of C stay in registers over the whole depth.
-template <size_t Rows, size_t Vectors, class Tag>
-HWY_NOINLINE void tile(Tag tag, const Product& p, size_t row, size_t column) {
+template <size_t Rows, size_t Vectors, class Tag, class Places>
+HWY_NOINLINE void tile(Tag tag, const Product& p, Places places, size_t row, size_t column) {
   constexpr size_t kWidth = hn::MaxLanes(Tag());
   float* c = p.c + row * p.c_stride + column;
   const size_t c_stride = p.c_stride;
@@ -25,9 +32,9 @@ HWY_NOINLINE void tile(Tag tag, const Product& p, size_t row, size_t column) {
                                        : hn::Zero(tag);
     }
   }
-  const float* a = p.a + row * p.a_row_stride;
-  const float* b = p.b + column;
-  for (size_t left = p.depth; left > 0; --left, a += p.a_depth_stride, b += p.b_stride) {
+  for (size_t i = 0; i < p.depth; ++i) {
+    const float* a = p.a + row * p.a_row_stride + places[i] * p.a_depth_stride;
+    const float* b = p.b + column + places[i] * p.b_stride;
     hn::Vec<Tag> from_b[Vectors];
     HWY_UNROLL(8)
     for (size_t v = 0; v < Vectors; ++v) from_b[v] = hn::LoadU(tag, b + v * kWidth);
@@ -49,78 +56,78 @@ HWY_NOINLINE void tile(Tag tag, const Product& p, size_t row, size_t column) {
 }
 
 // A tile of `rows` rows, which is at most Rows.
-template <size_t Rows, size_t Vectors, class Tag>
-HWY_INLINE void tile_of(size_t rows, Tag tag, const Product& p, size_t row, size_t column) {
-  if (rows == Rows) return tile<Rows, Vectors>(tag, p, row, column);
-  if constexpr (Rows > 1) tile_of<Rows - 1, Vectors>(rows, tag, p, row, column);
+template <size_t Rows, size_t Vectors, class Tag, class Places>
+HWY_INLINE void tile_of(size_t rows, Tag tag, const Product& p, Places places, size_t row, size_t column) {
+  if (rows == Rows) return tile<Rows, Vectors>(tag, p, places, row, column);
+  if constexpr (Rows > 1) tile_of<Rows - 1, Vectors>(rows, tag, p, places, row, column);
 }
 
 // A few rows alone would wait on each multiply-add, so the last two tiles share their rows evenly.
-template <size_t Rows, size_t Vectors, class Tag>
-HWY_INLINE void column_strip(Tag tag, const Product& p, size_t column) {
+template <size_t Rows, size_t Vectors, class Tag, class Places>
+HWY_INLINE void column_strip(Tag tag, const Product& p, Places places, size_t column) {
   for (size_t row = 0; row < p.rows;) {
     const size_t left = p.rows - row;
     const size_t rows = left <= Rows ? left : std::min(Rows, (left + 1) / 2);
-    tile_of<Rows, Vectors>(rows, tag, p, row, column);
+    tile_of<Rows, Vectors>(rows, tag, p, places, row, column);
     row += rows;
   }
 }
 
-void multiply(const Product& p) {
+template <class Places>
+void multiply_at(const Product& p, Places places) {
+  const Widest wide;
   size_t column = 0;
   // A single row needs many vectors side by side to hide the same wait.
   if (p.rows == 1) {
-    for (; column + 8 * kLanes <= p.columns; column += 8 * kLanes) tile<1, 8>(Widest(), p, 0, column);
-    for (; column + 4 * kLanes <= p.columns; column += 4 * kLanes) tile<1, 4>(Widest(), p, 0, column);
+    for (; column + 8 * kLanes <= p.columns; column += 8 * kLanes) tile<1, 8>(wide, p, places, 0, column);
+    for (; column + 4 * kLanes <= p.columns; column += 4 * kLanes) tile<1, 4>(wide, p, places, 0, column);
   }
   if constexpr (kManyRegisters) {
-    for (; column + 4 * kLanes <= p.columns; column += 4 * kLanes) column_strip<6, 4>(Widest(), p, column);
+    for (; column + 4 * kLanes <= p.columns; column += 4 * kLanes) column_strip<kTileRows, 4>(wide, p, places, column);
   }
   for (; column + 2 * kLanes <= p.columns; column += 2 * kLanes) {
-    column_strip<(kManyRegisters ? 8 : 6), 2>(Widest(), p, column);
+    column_strip<(kManyRegisters ? 8 : kTileRows), 2>(wide, p, places, column);
   }
-  for_each_block(column, p.columns, [&](auto tag, size_t first) HWY_ATTR { column_strip<8, 1>(tag, p, first); });
+  for_each_block(column, p.columns,
+                 [&](auto tag, size_t first) HWY_ATTR { column_strip<8, 1>(tag, p, places, first); });
 }
 
-// Adds the listed rows of B, times their factors in `a`, to the columns from `column` that fill the vectors.
-template <size_t Vectors, class Tag>
-HWY_INLINE void add_listed_rows(Tag tag, std::span<const size_t> listed, const float* a, ConstView b, float* c,
-                                size_t column) {
-  constexpr size_t kWidth = hn::MaxLanes(Tag());
-  hn::Vec<Tag> sums[Vectors];
-  HWY_UNROLL(8)
-  for (size_t v = 0; v < Vectors; ++v) sums[v] = hn::LoadU(tag, c + column + v * kWidth);
-  for (const size_t row : listed) {
-    HWY_UNROLL(8)
-    for (size_t v = 0; v < Vectors; ++v) {
-      sums[v] = hn::MulAdd(hn::Set(tag, a[row]), hn::LoadU(tag, &b[row][column + v * kWidth]), sums[v]);
-    }
-  }
-  HWY_UNROLL(8)
-  for (size_t v = 0; v < Vectors; ++v) hn::StoreU(sums[v], tag, c + column + v * kWidth);
-}
+void multiply(const Product& p) { multiply_at(p, EveryPlace()); }
 
-void multiply_sparse(std::span<const float> a, ConstView b, std::span<float> c, const float* bias, float leak) {
-  std::copy_n(bias, c.size(), c.data());
-  std::array<size_t, 256> rows;
-  for (size_t begin = 0; begin < a.size(); begin += rows.size()) {
-    size_t count = 0;
-    for (size_t row = begin; row < std::min(begin + rows.size(), a.size()); ++row) {
-      rows[count] = row;
-      count += a[row] != 0 ? 1 : 0;
+// The depth is taken in runs, whose rows of B stay in the cache for all the tiles.
+void multiply_sparse(ConstView a, ConstView b, View c, const float* bias, float leak) {
+  constexpr size_t kRun = 256;
+  std::array<float, kRun> magnitudes;
+  std::array<size_t, kRun> places;
+  for (size_t begin = 0; begin < a.columns(); begin += kRun) {
+    const size_t length = std::min(kRun, a.columns() - begin);
+    for (size_t row = 0; row < a.rows(); row += kTileRows) {
+      const ConstView rows = a.slice(row, std::min(row + kTileRows, a.rows()));
+      for_each_block(0, length, [&](auto tag, size_t i) HWY_ATTR {
+        auto sum = hn::Zero(tag);
+        for (size_t r = 0; r < rows.rows(); ++r) sum = hn::Add(sum, hn::Abs(hn::LoadU(tag, &rows[r][begin + i])));
+        hn::StoreU(sum, tag, &magnitudes[i]);
+      });
+      size_t count = 0;
+      for (size_t i = 0; i < length; ++i) {
+        places[count] = begin + i;
+        count += magnitudes[i] != 0 ? 1 : 0;
+      }
+      multiply_at({.rows = rows.rows(),
+                   .columns = c.columns(),
+                   .depth = count,
+                   .a = rows.data(),
+                   .a_row_stride = a.columns(),
+                   .b = b.data(),
+                   .b_stride = b.columns(),
+                   .c = c[row].data(),
+                   .c_stride = c.columns(),
+                   .bias = bias,
+                   .accumulate = begin > 0,
+                   .leak = begin + length == a.columns() ? leak : 1},
+                  places.data());
     }
-    const std::span listed = std::span(rows).first(count);
-    size_t column = 0;
-    for (; column + 8 * kLanes <= c.size(); column += 8 * kLanes) {
-      add_listed_rows<8>(Widest(), listed, a.data(), b, c.data(), column);
-    }
-    for_each_block(column, c.size(), [&](auto tag, size_t first) HWY_ATTR {
-      add_listed_rows<1>(tag, listed, a.data(), b, c.data(), first);
-    });
   }
-  for_each_block(0, c.size(), [&](auto tag, size_t i) HWY_ATTR {
-    hn::StoreU(activate(tag, hn::LoadU(tag, &c[i]), leak), tag, &c[i]);
-  });
 }
 
 }  // namespace hrrp::kernels::HWY_NAMESPACE
@@ -148,7 +155,7 @@ void multiply(ConstView a, ConstView b, View c, const float* bias, float leak) {
             .leak = leak});
 }
 
-void multiply_sparse(std::span<const float> a, ConstView b, std::span<float> c, const float* bias, float leak) {
+void multiply_sparse(ConstView a, ConstView b, View c, const float* bias, float leak) {
   HWY_DYNAMIC_DISPATCH(multiply_sparse)(a, b, c, bias, leak);
 }
 

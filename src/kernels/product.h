@@ -31,8 +31,8 @@ void multiply(const Product& product);
 /// C = activate(bias + A B). Columns of B beyond those of C are not read.
 void multiply(ConstView a, ConstView b, View c, const float* bias = nullptr, float leak = 1);
 
-/// The same for one row, much of which is zero, as after a ReLU. Only the rows of B that count are read.
-void multiply_sparse(std::span<const float> a, ConstView b, std::span<float> c, const float* bias, float leak);
+/// The same where much of A is zero, as after a ReLU. A column of A that is zero in a few neighbouring rows is skipped.
+void multiply_sparse(ConstView a, ConstView b, View c, const float* bias, float leak);
 
 /// C += transpose(A) B.
 void add_transposed_product(ConstView a, ConstView b, View c);

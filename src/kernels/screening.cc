@@ -9,16 +9,33 @@
 HWY_BEFORE_NAMESPACE();
 namespace hrrp::kernels::HWY_NAMESPACE {
 
-void box_distances(const float* point, ConstView low, ConstView high, float* bounds) {
-  for_each_block(0, low.columns(), [=](auto d, size_t box) HWY_ATTR {
-    auto sum = hn::Zero(d);
-    for (size_t axis = 0; axis < low.rows(); ++axis) {
-      const auto x = hn::Set(d, point[axis]);
-      const auto gap = hn::Sub(x, hn::Min(hn::Max(x, hn::LoadU(d, &low[axis][box])), hn::LoadU(d, &high[axis][box])));
-      sum = hn::MulAdd(gap, gap, sum);
-    }
-    hn::StoreU(sum, d, bounds + box);
-  });
+// Four points share each load of the boxes, and their sums hide each other's wait.
+template <size_t Points = 4>
+HWY_INLINE void box_distances_from(size_t first, ConstView points, ConstView low, ConstView high, View bounds) {
+  for (; first + Points <= points.rows(); first += Points) {
+    for_each_block(0, low.columns(), [=](auto d, size_t box) HWY_ATTR {
+      hn::Vec<decltype(d)> sums[Points];
+      HWY_UNROLL(4)
+      for (size_t i = 0; i < Points; ++i) sums[i] = hn::Zero(d);
+      for (size_t axis = 0; axis < low.rows(); ++axis) {
+        const auto from = hn::LoadU(d, &low[axis][box]);
+        const auto to = hn::LoadU(d, &high[axis][box]);
+        HWY_UNROLL(4)
+        for (size_t i = 0; i < Points; ++i) {
+          const auto x = hn::Set(d, points[first + i][axis]);
+          const auto gap = hn::Sub(x, hn::Min(hn::Max(x, from), to));
+          sums[i] = hn::MulAdd(gap, gap, sums[i]);
+        }
+      }
+      HWY_UNROLL(4)
+      for (size_t i = 0; i < Points; ++i) hn::StoreU(sums[i], d, &bounds[first + i][box]);
+    });
+  }
+  if constexpr (Points > 1) box_distances_from<1>(first, points, low, high, bounds);
+}
+
+void box_distances(ConstView points, ConstView low, ConstView high, View bounds) {
+  box_distances_from(0, points, low, high, bounds);
 }
 
 // Few probes take more points at a time, so that there are always eight sums to hide the wait for a multiply-add.
@@ -105,8 +122,8 @@ namespace hrrp::kernels {
 HWY_EXPORT(box_distances);
 HWY_EXPORT(screen_leaf);
 
-void box_distances(const float* point, ConstView low, ConstView high, float* bounds) {
-  HWY_DYNAMIC_DISPATCH(box_distances)(point, low, high, bounds);
+void box_distances(ConstView points, ConstView low, ConstView high, View bounds) {
+  HWY_DYNAMIC_DISPATCH(box_distances)(points, low, high, bounds);
 }
 
 void screen_leaf(const float* leaf, std::span<const size_t> stages, std::span<LeafProbe> probes) {

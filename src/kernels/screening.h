@@ -10,8 +10,8 @@ namespace hrrp::kernels {
 
 inline constexpr size_t kLeafSize = 64;
 
-/// bounds[j] = the squared distance from `point` to box j. `low` and `high` are axes x boxes.
-void box_distances(const float* point, ConstView low, ConstView high, float* bounds);
+/// bounds[i][j] = the squared distance from point i to box j, along the first axes. `low` and `high` are axes x boxes.
+void box_distances(ConstView points, ConstView low, ConstView high, View bounds);
 
 /// A leaf and a query are sequences of the same steps: a stage's coordinates, then the length of all later
 /// coordinates. A leaf has `kLeafSize` values a step, and starts with one more step, its points' -|p|^2 / 2.

@@ -29,16 +29,25 @@ float squared_distance(ConstFloats x, ConstFloats y) {
   });
 }
 
+// 0 x is 0 for a finite x and NaN otherwise.
 float finite_maximum(ConstFloats x) {
   const Widest wide;
   auto tops = hn::Set(wide, std::numeric_limits<float>::lowest());
+  auto zeros = hn::Zero(wide);
   size_t at = 0;
-  for (; at + kLanes <= x.size(); at += kLanes) tops = hn::Max(tops, hn::LoadU(wide, &x[at]));
+  for (; at + 2 * kLanes <= x.size(); at += 2 * kLanes) {
+    const auto even = hn::LoadU(wide, &x[at]);
+    const auto odd = hn::LoadU(wide, &x[at + kLanes]);
+    tops = hn::Max(tops, hn::Max(even, odd));
+    zeros = hn::Add(zeros, hn::MulAdd(even, hn::Zero(wide), hn::Mul(odd, hn::Zero(wide))));
+  }
   float top = hn::GetLane(hn::MaxOfLanes(wide, tops));
-  for (; at < x.size(); ++at) top = std::max(top, x[at]);
-  // 0 x is 0 for a finite x and NaN otherwise.
-  return top + reduce(x.size(), [&](auto d, size_t i, auto so_far)
-                                    HWY_ATTR { return hn::MulAdd(hn::LoadU(d, &x[i]), hn::Zero(d), so_far); });
+  float zero = total(wide, zeros);
+  for (; at < x.size(); ++at) {
+    top = std::max(top, x[at]);
+    zero += 0 * x[at];
+  }
+  return top + zero;
 }
 
 Tally tally_up_to(ConstFloats x, float limit) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/parallel.h"
 #include "kernels/vector.h"
 
 namespace hrrp {
@@ -14,6 +15,7 @@ namespace {
 using kernels::kLeafSize;
 
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
+constexpr size_t kWordBits = 32;
 
 }  // namespace
 
@@ -23,9 +25,10 @@ void GroupSearch::run() {
   plan_visits();
   for (const auto& [bound, leaf] : scratch_.visits) {
     scratch_.probing.clear();
-    for (size_t query = 0; query < members_.size(); ++query) {
-      if (scratch_.box_bounds[query][leaf] <= scratch_.reach[query] && scratch_.home[query] != leaf) {
-        scratch_.probing.push_back(query);
+    for (size_t word = 0; word < wanted().rows(); ++word) {
+      for (std::uint32_t bits = wanted()[word][leaf]; bits != 0; bits &= bits - 1) {
+        const size_t query = word * kWordBits + static_cast<size_t>(std::countr_zero(bits));
+        if (scratch_.box_bounds[query][leaf] <= scratch_.reach[query]) scratch_.probing.push_back(query);
       }
     }
     visit(leaf);
@@ -58,8 +61,8 @@ void GroupSearch::prepare() {
     const std::span<const float> rotated = scratch_.rotated[query];
     scratch_.square_lengths[query] = index_.write_steps(rotated, scratch_.steps[query].data());
     scratch_.home[query] = index_.home_leaf(rotated);
-    kernels::box_distances(rotated.data(), index_.box_low_, index_.box_high_, scratch_.box_bounds[query].data());
   }
+  kernels::box_distances(scratch_.rotated, index_.box_low_, index_.box_high_, scratch_.box_bounds);
 }
 
 // Each query's own leaf gives it a first k-th best, which rules most other leaves out.
@@ -72,21 +75,29 @@ void GroupSearch::visit_homes() {
   }
 }
 
+// Words x leaves, with a bit for each query whose home leaf did not rule that leaf out.
+BasicView<std::uint32_t> GroupSearch::wanted() const {
+  return {scratch_.wanted.data(), chunk_count(members_.size(), kWordBits), index_.leaves_.rows()};
+}
+
 void GroupSearch::plan_visits() {
   const size_t leaves = index_.leaves_.rows();
   scratch_.total_bounds.assign(leaves, 0);
-  scratch_.least_excess.assign(leaves, kInfinity);
+  scratch_.wanted.assign(wanted().values().size(), 0);
   for (size_t query = 0; query < members_.size(); ++query) {
     const std::span<const float> bounds = scratch_.box_bounds[query].first(leaves);
+    const std::span<std::uint32_t> words = wanted()[query / kWordBits];
+    const std::uint32_t bit = 1U << query % kWordBits;
     const float reach = scratch_.reach[query];
-    float* least_excess = scratch_.least_excess.data();
     kernels::add_scaled(bounds, 1, scratch_.total_bounds);
-    for (size_t leaf = 0; leaf < leaves; ++leaf)
-      least_excess[leaf] = std::min(least_excess[leaf], bounds[leaf] - reach);
+    for (size_t leaf = 0; leaf < leaves; ++leaf) words[leaf] |= bounds[leaf] <= reach ? bit : 0;
+    words[scratch_.home[query]] &= ~bit;
   }
   scratch_.visits.clear();
   for (size_t leaf = 0; leaf < leaves; ++leaf) {
-    if (scratch_.least_excess[leaf] <= 0) scratch_.visits.emplace_back(scratch_.total_bounds[leaf], leaf);
+    std::uint32_t any = 0;
+    for (size_t word = 0; word < wanted().rows(); ++word) any |= wanted()[word][leaf];
+    if (any != 0) scratch_.visits.emplace_back(scratch_.total_bounds[leaf], leaf);
   }
   std::ranges::sort(scratch_.visits, {}, &std::pair<float, size_t>::first);
 }

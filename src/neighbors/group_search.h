@@ -21,6 +21,7 @@ class GroupSearch {
  private:
   void prepare();
   void visit_homes();
+  BasicView<std::uint32_t> wanted() const;
   void plan_visits();
   void visit(size_t leaf);
   void rank_survivors(size_t query, size_t leaf, const kernels::LeafProbe& probe);

@@ -45,7 +45,7 @@ class NeighborIndex {
     std::vector<float> square_lengths;
     std::vector<float> reach;
     std::vector<float> total_bounds;
-    std::vector<float> least_excess;
+    std::vector<std::uint32_t> wanted;
     std::vector<size_t> home;
     std::vector<std::pair<float, size_t>> visits;
     std::vector<kernels::LeafProbe> probes;

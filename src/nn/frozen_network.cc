@@ -9,9 +9,9 @@ namespace hrrp::nn {
 namespace {
 
 // Rows that go through all steps together: whole tiles of the product, and few enough to stay in the cache.
-constexpr size_t kBlockRows = 12;
+constexpr size_t kBlockRows = 24;
 
-// From this many outputs, a single row waits on memory, and gains by passing over the weights of its zeros.
+// From this many outputs, skipping the inputs that are zero saves more than finding them costs.
 constexpr size_t kWideLayer = 128;
 
 // Rows that lie a power of two apart evict each other from the cache, so each gets a cache line more.
@@ -76,8 +76,8 @@ void FrozenNetwork::run_block(ConstView input, View output, Scratch& scratch) co
       const auto [length, channels] = step.filtering.input;
       for (size_t row = 0; row < input.rows(); ++row)
         kernels::multiply(step.weights, {input[row].data(), length, channels}, result.slice(row, row + 1));
-    } else if (input.rows() == 1 && result.columns() >= kWideLayer) {
-      kernels::multiply_sparse(input[0], step.spaced_weights, result[0], step.bias.data(), step.leak);
+    } else if (result.columns() >= kWideLayer) {
+      kernels::multiply_sparse(input, step.spaced_weights, result, step.bias.data(), step.leak);
     } else {
       kernels::multiply(input, step.spaced_weights, result, step.bias.data(), step.leak);
     }
@@ -94,7 +94,7 @@ void FrozenNetwork::run(ConstView input, View output, Scratch& scratch) const {
 
 Matrix FrozenNetwork::run(ConstView input) const {
   Matrix output(input.rows(), output_size());
-  parallel_chunks(input.rows(), 16 * kBlockRows, [&](size_t begin, size_t end) {
+  parallel_chunks(input.rows(), 8 * kBlockRows, [&](size_t begin, size_t end) {
     thread_local Scratch scratch;
     run(input.slice(begin, end), output.slice(begin, end), scratch);
   });

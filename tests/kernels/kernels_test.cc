@@ -128,16 +128,16 @@ TEST_P(Kernels, Products) {
   }
 }
 
-TEST_P(Kernels, ASparseRowGivesTheBitsOfTheFullProduct) {
+TEST_P(Kernels, ASparseProductGivesTheBitsOfTheFullOne) {
   for (size_t columns = 1; columns <= 2 * kLongest; ++columns) {
-    Matrix a = draw(2, 4 * columns);
-    for (float& value : a.values()) value = std::max(value, 0.0F);
+    Matrix a = draw(1 + columns % 14, 7 * columns);
+    for (float& value : a.values()) value = std::abs(value) > 0.9F ? value : 0;
     const Matrix b = draw(a.columns(), columns + 3);
     const Matrix bias = draw(1, columns);
-    Matrix full(2, columns);
+    Matrix full(a.rows(), columns);
     multiply(a, b, full, bias.data(), 0.25F);
-    Matrix sparse(2, columns);
-    for (size_t row = 0; row < 2; ++row) multiply_sparse(a[row], b, sparse[row], bias.data(), 0.25F);
+    Matrix sparse(a.rows(), columns);
+    multiply_sparse(a, b, sparse, bias.data(), 0.25F);
     ASSERT_EQ(sparse, full);
   }
 }
@@ -256,11 +256,13 @@ TEST_P(Kernels, BoxDistances) {
     const Matrix low = draw(5, boxes);
     Matrix high = low;
     scale(low.values(), 1, high.values(), 0.5F);
-    const Matrix point = draw(1, 5);
-    std::vector<float> bounds(boxes);
-    box_distances(point.data(), low, high, bounds.data());
-    expect_each(bounds, [&](size_t j) {
-      return sum_of(5, [&](size_t i) { return square(point[0][i] - std::clamp(point[0][i], low[i][j], high[i][j])); });
+    const Matrix points = draw(1 + boxes % 10, 6);
+    Matrix bounds(points.rows(), boxes);
+    box_distances(points, low, high, bounds);
+    expect_each(bounds.values(), [&](size_t entry) {
+      const std::span<const float> point = points[entry / boxes];
+      const size_t j = entry % boxes;
+      return sum_of(5, [&](size_t i) { return square(point[i] - std::clamp(point[i], low[i][j], high[i][j])); });
     });
   }
 }
