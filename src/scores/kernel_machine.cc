@@ -7,11 +7,38 @@
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "core/parallel.h"
 #include "core/statistics.h"
 #include "kernels/transpose.h"
 #include "kernels/vector.h"
 
 namespace hrrp {
+namespace {
+
+// libsvm computes a kernel value by value, and a matrix product is many times faster on wide rows. But libsvm takes 16
+// bytes for each given value, which is 268 MB at this many rows.
+constexpr size_t kMostPrecomputedRows = 4096;
+constexpr size_t kFewestPrecomputedColumns = 32;
+
+void write_nodes(std::span<const float> values, std::span<svm_node> nodes) {
+  for (size_t i = 0; i < values.size(); ++i) nodes[i] = {static_cast<int>(i + 1), values[i]};
+  nodes[values.size()] = {-1, 0};
+}
+
+// Each row is its own number, counted from 1, and then its kernel with every row.
+void write_kernel_nodes(ConstView rows, double gamma, BasicView<svm_node> nodes) {
+  const GaussianKernel kernel(transposed(rows), gamma);
+  parallel_chunks(rows.rows(), 96, [&](size_t begin, size_t end) {
+    Matrix values;
+    kernel.evaluate(rows.slice(begin, end), values);
+    for (size_t row = begin; row < end; ++row) {
+      nodes[row][0] = {0, static_cast<double>(row + 1)};
+      write_nodes(values[row - begin], nodes[row].subspan(1));
+    }
+  });
+}
+
+}  // namespace
 
 struct KernelMachine::Problem {
   ConstView rows;
@@ -25,10 +52,11 @@ KernelMachine KernelMachine::classifier(ConstView rows, std::span<const size_t> 
   std::vector<size_t> order = all_rows(labels.size());
   std::ranges::stable_sort(order, {}, [&](size_t row) { return labels[row]; });
   const Matrix sorted = gather(rows, order);
+  const bool precomputes = rows.rows() <= kMostPrecomputedRows && rows.columns() >= kFewestPrecomputedColumns;
   Problem problem{sorted,
                   {},
                   {.svm_type = C_SVC,
-                   .kernel_type = RBF,
+                   .kernel_type = precomputes ? PRECOMPUTED : RBF,
                    .gamma = gamma,
                    .cache_size = 100,
                    .eps = 1e-3,
@@ -55,12 +83,16 @@ KernelMachine KernelMachine::one_class(ConstView rows, double nu, double gamma) 
 KernelMachine::KernelMachine(const Problem& problem) {
   static std::once_flag silenced;
   std::call_once(silenced, svm_set_print_string_function, [](const char*) {});
-  const size_t columns = problem.rows.columns();
-  std::vector<svm_node> nodes(problem.rows.rows() * (columns + 1), {-1, 0});
+  const size_t rows = problem.rows.rows();
+  const bool is_precomputed = problem.parameters.kernel_type == PRECOMPUTED;
+  const size_t width = is_precomputed ? rows + 2 : problem.rows.columns() + 1;
+  Buffer<svm_node> storage(rows * width);
+  const BasicView<svm_node> nodes(storage.data(), rows, width);
+  if (is_precomputed) write_kernel_nodes(problem.rows, problem.parameters.gamma, nodes);
   std::vector<svm_node*> starts;
-  for (size_t row = 0; row < problem.rows.rows(); ++row) {
-    svm_node* start = starts.emplace_back(&nodes[row * (columns + 1)]);
-    for (size_t i = 0; i < columns; ++i) start[i] = {static_cast<int>(i + 1), problem.rows[row][i]};
+  for (size_t row = 0; row < rows; ++row) {
+    if (!is_precomputed) write_nodes(problem.rows[row], nodes[row]);
+    starts.push_back(nodes[row].data());
   }
   std::vector<double> targets = problem.targets;
   const svm_problem given{static_cast<int>(starts.size()), targets.data(), starts.data()};

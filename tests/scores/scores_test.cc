@@ -94,12 +94,17 @@ TEST(OneClassScores, OnlyAMachineForEachClassRejectsWhatLiesBetweenThem) {
 
 TEST(KernelMachine, GivesTheDecisionValuesOfScikitLearn) {
   // SVC(C=10, gamma=0.5).fit([[0], [1], [3]], [0, 1, 2]).decision_function([[0.8]])
-  const KernelMachine machine = KernelMachine::classifier(matrix_of({{0}, {1}, {3}}), all_rows(3), 3, 10, 0.5);
-  Matrix kernels;
-  machine.kernels(matrix_of({{0.8F}}), kernels);
-  std::array<float, 3> values{};
-  machine.decision_values(kernels[0], values);
-  EXPECT_THAT(values, testing::Pointwise(testing::FloatNear(1e-3F), std::array{0.99957F, 2.20879F, -0.20873F}));
+  // Columns of zeros change no distance, and make libsvm take a precomputed kernel.
+  for (const size_t columns : {size_t{1}, size_t{40}}) {
+    Matrix rows(4, columns, 0);
+    for (size_t row = 0; const float value : {0.0F, 1.0F, 3.0F, 0.8F}) rows[row++][0] = value;
+    const KernelMachine machine = KernelMachine::classifier(rows.slice(0, 3), all_rows(3), 3, 10, 0.5);
+    Matrix kernels;
+    machine.kernels(rows.slice(3, 4), kernels);
+    std::array<float, 3> values{};
+    machine.decision_values(kernels[0], values);
+    EXPECT_THAT(values, testing::Pointwise(testing::FloatNear(1e-3F), std::array{0.99957F, 2.20879F, -0.20873F}));
+  }
 }
 
 TEST(LogitScores, FollowTheirFormulasWithoutRoundingToOne) {
