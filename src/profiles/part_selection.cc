@@ -20,6 +20,9 @@ constexpr double kCueGainOnOneRecording = 3;
 constexpr double kMostCueHarm = 1.5;
 // A log loss this small is within the noise of a few recordings.
 constexpr double kLeastLoss = 0.02;
+// The total log loss of three confident mistakes. Rows that show no mistake do not rule out so many (the rule of
+// three).
+constexpr double kUnseenLoss = 15;
 // A part with less of the class evidence, or of the novelty, is dropped.
 constexpr double kLeastShare = 0.02;
 // Classes have many aspects where their means make this many times the errors of the nearest profiles.
@@ -143,21 +146,31 @@ void add_networks(CrossValidation& validation, Cues cues, bool trains) {
   });
 }
 
+// Whether these parts leave no log loss to gain, even if the held-out rows were lucky.
+bool settle_the_class(const CrossValidation& validation, std::span<const size_t> places) {
+  const double allowance = kUnseenLoss / static_cast<double>(validation.labels().size());
+  return allowance < kLeastLoss && calibrated_loss(validation, places) + allowance < kLeastLoss;
+}
+
 // The first part stays, since it finds the neighbours, and so does any that a kept part needs.
 void drop_idle_parts(CrossValidation& validation) {
   const PartList& parts = validation.parts();
   const std::vector<double> shares = stack_parts(validation, all_rows(parts.size())).shares;
   const std::vector<double> weights = novelty_weights(validation);
   const double all_weights = std::accumulate(weights.begin(), weights.end(), 0.0);
-  std::vector<size_t> kept;
-  for (size_t place = parts.size(); place-- > 0;) {
-    const bool is_needed = std::ranges::any_of(
-        kept, [&](size_t later) { return parts[later].kind->traits.needs == parts[place].kind->name; });
-    if (place == 0 || is_needed || shares[place] >= kLeastShare || weights[place] >= kLeastShare * all_weights)
-      kept.push_back(place);
-  }
-  std::ranges::reverse(kept);
-  validation.keep(kept);
+  const auto kept_if = [&](const auto& counts) {
+    std::vector<size_t> kept;
+    for (size_t place = parts.size(); place-- > 0;) {
+      const bool is_needed = std::ranges::any_of(
+          kept, [&](size_t later) { return parts[later].kind->traits.needs == parts[place].kind->name; });
+      if (place == 0 || is_needed || counts(place)) kept.insert(kept.begin(), place);
+    }
+    return kept;
+  };
+  const auto tells_novelty = [&](size_t place) { return weights[place] >= kLeastShare * all_weights; };
+  const auto tells_either = [&](size_t place) { return tells_novelty(place) || shares[place] >= kLeastShare; };
+  const std::vector<size_t> for_novelty = kept_if(tells_novelty);
+  validation.keep(settle_the_class(validation, for_novelty) ? for_novelty : kept_if(tells_either));
 }
 
 }  // namespace

@@ -54,6 +54,16 @@ TEST(Default, IsBlindToALevelThatEarnsNothing) {
   expect_good(metrics_by(model, louder));
 }
 
+TEST(Default, KeepsPartsThatOnlyNameTheClassUnlessManyRowsShowNoNeed) {
+  const auto has_trees = [](size_t rows) {
+    const TrainedModel model = trained_on(peaked_profiles({rows, rows}, {32}, 1));
+    EXPECT_GT(metrics_by(model, peaked_profiles({200, 200}, {32}, 2)).closed_set_accuracy, 0.99);
+    return find_part(model.recognizer().parts(), "trees") != nullptr;
+  };
+  EXPECT_TRUE(has_trees(200));
+  EXPECT_FALSE(has_trees(600));
+}
+
 TEST(Default, HoldsItsRateWhereRecordingsDifferMoreThanTheirRows) {
   const auto recordings = [](std::uint64_t seed) {
     return changed(peaked_profiles({600, 600}, {48}, seed), [&](size_t row, std::span<float> amplitudes) {
