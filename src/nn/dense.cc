@@ -13,9 +13,29 @@ Dense::Dense(Extent input, Extent output, float leak, Random& random)
       weights_(Parameter::uniform(input.size(), output.size(), input.size(), random)),
       bias_(Parameter::uniform(1, output.size(), input.size(), random)) {}
 
+// A task packs a band of the weights' columns, so that they stay in the cache for many rows.
 void Dense::forward(ConstView input, View output, Pass /*pass*/) {
-  parallel_chunks(input.rows(), kChunkRows, [&](size_t begin, size_t end) {
-    kernels::multiply(input.slice(begin, end), weights_.value, output.slice(begin, end), bias_.value.data(), leak_);
+  constexpr size_t kRows = 64;
+  constexpr size_t kColumns = 32;
+  const size_t bands = chunk_count(output.columns(), kColumns);
+  parallel_for(bands * chunk_count(input.rows(), kRows), [&](size_t task) {
+    const size_t first_row = task / bands * kRows;
+    const size_t first = task % bands * kColumns;
+    thread_local Matrix packed;
+    packed.resize(input.columns(), std::min(kColumns, output.columns() - first));
+    for (size_t i = 0; i < packed.rows(); ++i)
+      std::copy_n(&weights_.value[i][first], packed.columns(), packed[i].data());
+    kernels::multiply({.rows = std::min(kRows, input.rows() - first_row),
+                       .columns = packed.columns(),
+                       .depth = input.columns(),
+                       .a = input[first_row].data(),
+                       .a_row_stride = input.columns(),
+                       .b = packed.data(),
+                       .b_stride = packed.columns(),
+                       .c = &output[first_row][first],
+                       .c_stride = output.columns(),
+                       .bias = &bias_.value[0][first],
+                       .leak = leak_});
   });
 }
 

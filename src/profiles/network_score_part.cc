@@ -22,7 +22,7 @@ std::string_view loss_of(const Options& options) {
 
 nn::Classifier train_published_network(ConstView profiles, const PartTraining& training) {
   const auto example = [&](size_t row, Random& /*random*/, std::span<float> input) {
-    std::ranges::copy(profiles[row], input.begin());
+    std::copy_n(profiles[row].data(), input.size(), input.data());
     return training.data.labels.codes()[row];
   };
   return nn::train_by_name({.input = {training.geometry().cells, training.geometry().channels},

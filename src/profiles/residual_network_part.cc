@@ -162,7 +162,7 @@ ResidualNetworkPart::ResidualNetworkPart(const PartTraining& training)
   }
 
   const auto example = [&](size_t row, Random& /*random*/, std::span<float> input) -> size_t {
-    std::ranges::copy(inputs[row], input.begin());
+    std::copy_n(inputs[row].data(), input.size(), input.data());
     return is_same_object(row / kExamplesTogether) ? 0 : 1;
   };
   const nn::Classifier trained = nn::train_classifier(
