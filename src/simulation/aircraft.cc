@@ -73,10 +73,12 @@ Dataset fly(const Flight& flight, size_t number, const AircraftOptions& options,
   Dataset data = Dataset::from_amplitudes(Matrix(flight.rows, options.cells), {options.cells});
   Buffer<double> aspects(flight.rows);
   Buffer<double> elevations(flight.rows);
+  // Real flights do not repeat each other's aspects exactly. Such twins would flatter a held-out flight.
+  const double lead = random.stream("lead").uniform() / static_cast<double>(flight.rows);
   parallel_chunks(flight.rows, 32, [&](size_t begin, size_t end) {
     for (size_t row = begin; row < end; ++row) {
       Random draws = random.stream(row);
-      const double progress = share(row, flight.rows);
+      const double progress = lead + share(row, flight.rows);
       aspects[row] = std::fmod(flight.first_aspect_deg + progress * flight.turn_deg, 360);
       elevations[row] = flight.elevation_deg + 0.5 * std::sin(7 * progress + static_cast<double>(number));
       const double range =

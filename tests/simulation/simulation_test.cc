@@ -106,5 +106,15 @@ TEST(Aircraft, AreSharedOutAsInThePaperOnSeparateFlights) {
     EXPECT_EQ(splits[1].second.groups.code_of(flight), Labels::kMissing);
 }
 
+TEST(Aircraft, NeverRepeatAnAspectInTraining) {
+  const Dataset train = simulate_aircraft({.train_rows = 200, .test_rows = 30, .cells = 64})[0].second;
+  for (const std::vector<size_t>& rows : train.labels.rows_by_code()) {
+    std::vector<double> aspects;
+    for (const size_t row : rows) aspects.push_back(train.columns.at("aspect_deg").number(row));
+    std::ranges::sort(aspects);
+    EXPECT_EQ(std::ranges::adjacent_find(aspects, [](double a, double b) { return b - a < 1e-6; }), aspects.end());
+  }
+}
+
 }  // namespace
 }  // namespace hrrp::simulation
