@@ -112,7 +112,8 @@ HoldOut::HoldOut(const Dataset& data, size_t fold_count, Random random) : folds(
     if (own.size() < 2 || mostly_passes) in_blocks.push_back(rows);
   }
   by_recordings = 2 * in_blocks.size() <= data.labels.names().size();
-  if (!in_blocks.empty()) {
+  has_blocks = !in_blocks.empty();
+  if (has_blocks) {
     // The whole of a short pass would leave a wider gap in aspect than a new pass meets.
     const size_t pass_rows = data.rows() / (std::ranges::max(recordings_by_class(data)) + 1);
     const std::vector<size_t> found = find_blocks(data, in_blocks, mostly_passes ? 2 * pass_rows / 3 : data.rows());
@@ -161,6 +162,7 @@ void HoldOut::append(const HoldOut& more) {
   const size_t first = blocks.size();
   for (const size_t block : more.blocks) blocks.push_back(first + block);
   fold_of.insert(fold_of.end(), more.fold_of.begin(), more.fold_of.end());
+  has_blocks = has_blocks || more.has_blocks;
 }
 
 std::vector<size_t> recordings_by_class(const Dataset& data) {

@@ -19,6 +19,7 @@ struct HoldOut {
   std::vector<size_t> blocks;   ///< Of each row: its recording or its block.
   std::vector<size_t> fold_of;  ///< Of each row. One that is never held out has `folds` or more.
   bool by_recordings = false;   ///< For at least half of the classes.
+  bool has_blocks = false;      ///< For any class.
 
   std::vector<size_t> blocks_of(std::span<const size_t> rows) const { return gather(blocks, rows); }
   /// A recording may hold several classes. This has a number for each class's part of it.

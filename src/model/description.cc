@@ -51,11 +51,13 @@ std::vector<std::string> describe_parts(const Recognizer& recognizer, const Summ
     }
   }
   if (!others.empty())
-    lines.push_back(fmt::format("These parts help to name the class: {}.", listed(others, others.size())));
+    lines.push_back(
+        fmt::format("These parts only help to name the class, and not to reject: {}.", listed(others, others.size())));
   describe_cues(recognizer.cues(), lines);
   if (summary.count("epochs") > 0)
     lines.push_back(fmt::format("Training took {}.", counted(summary.count("epochs"), "epoch")));
-  if (summary.figures.contains("auroc_left_out")) {
+  // An update may keep these figures from the first training.
+  if (summary.figures.contains("auroc_left_out") && summary.updates.empty()) {
     lines.push_back(fmt::format(
         "On held-out rows, the nearest profiles have an AUROC of {:.3f} against synthetic outliers, and {:.3f} against "
         "each class left out in turn.",
@@ -64,7 +66,9 @@ std::vector<std::string> describe_parts(const Recognizer& recognizer, const Summ
   return lines;
 }
 
-std::string describe_update(const Update& update) {
+std::string describe_update(Update update) {
+  std::ranges::sort(update.new_classes, natural_less);
+  std::ranges::sort(update.forgotten_classes, natural_less);
   std::vector<std::string> changes;
   if (update.new_rows > 0) changes.push_back(fmt::format("added {}", counted(update.new_rows, "row")));
   if (!update.new_classes.empty()) changes.push_back(fmt::format("learned {}", listed(update.new_classes)));
@@ -125,7 +129,10 @@ std::string describe_threshold(const TrainedModel& model) {
     case ThresholdSource::held_out_blocks:
       return describe_hold_out(model, counted(summary.count("calibration_blocks"), "block") + " of similar rows");
     case ThresholdSource::held_out_recordings:
-      return describe_hold_out(model, counted(summary.count("calibration_blocks"), "whole recording"));
+      return describe_hold_out(
+          model, summary.figures.contains("also_in_blocks")
+                     ? with_commas(summary.count("calibration_blocks")) + " whole recordings or blocks of similar rows"
+                     : counted(summary.count("calibration_blocks"), "whole recording"));
     case ThresholdSource::held_out_mixtures:
       return fmt::format("The threshold comes from {} in mixtures of {}.", counted(scores, "target"),
                          counted(rows, "held-out row"));

@@ -163,7 +163,7 @@ FittedRecognizer CrossValidation::finish(Combiner combiner, Cues cues) && {
     combiner.combine(evidence_, row, logits, results[row]);
   }
   FittedRecognizer fitted{.reference_rows = reference_rows_};
-  fitted.calibrate(results, labels_, blocks_, hold_out_.by_recordings, fitting_.options.rate());
+  fitted.calibrate(results, labels_, blocks_, hold_out_, fitting_.options.rate());
   if (holds_nothing_out_) fitted.use_published_rule();
 
   PartList whole;

@@ -20,7 +20,7 @@ void Fitting::require_classes() const {
 }
 
 void FittedRecognizer::calibrate(std::span<const Assessment> results, std::span<const size_t> labels,
-                                 std::span<const size_t> blocks, bool by_recordings, double rate) {
+                                 std::span<const size_t> blocks, const HoldOut& hold_out, double rate) {
   calibration = {.blocks = renumbered(blocks)};
   std::map<size_t, size_t> class_rows;
   size_t right = 0;
@@ -32,9 +32,11 @@ void FittedRecognizer::calibrate(std::span<const Assessment> results, std::span<
     held_choices.push_back(results[i].nearest);
   }
   const auto [lowest, highest] = reject_rate_interval({calibration.scores, labels, blocks}, rate);
-  summary.threshold_source = by_recordings ? ThresholdSource::held_out_recordings : ThresholdSource::held_out_blocks;
+  summary.threshold_source =
+      hold_out.by_recordings ? ThresholdSource::held_out_recordings : ThresholdSource::held_out_blocks;
   summary.figures["calibration_rows"] = static_cast<double>(results.size());
   summary.figures["calibration_blocks"] = static_cast<double>(std::ranges::max(calibration.blocks) + 1);
+  if (hold_out.by_recordings && hold_out.has_blocks) summary.figures["also_in_blocks"] = 1;
   summary.figures["held_out_accuracy"] = share(right, results.size());
   summary.figures["chance_accuracy"] = share(std::ranges::max(class_rows | std::views::values), results.size());
   summary.figures["reject_rate_low"] = lowest;

@@ -37,7 +37,7 @@ struct FittedRecognizer {
 
   /// Sets the threshold, and the summary's account of it, from rows that were held out in the given blocks.
   void calibrate(std::span<const Assessment> results, std::span<const size_t> labels, std::span<const size_t> blocks,
-                 bool by_recordings, double rate);
+                 const HoldOut& hold_out, double rate);
   /// For scores that are too few for the conformal rule, or that were not held out.
   void use_published_rule();
 };

@@ -68,7 +68,7 @@ FittedRecognizer fit_calibrated_network(const Fitting& fitting) {
   Matrix logits(held.size(), data.labels.names().size());
   fitted.calibrate(fitted.recognizer->assess_rows(data.profiles(), held,
                                                   {hold_out.blocks_of(fitted.reference_rows), held_blocks}, logits),
-                   labels, hold_out.class_blocks_of(held, data.labels), hold_out.by_recordings, fitting.options.rate());
+                   labels, hold_out.class_blocks_of(held, data.labels), hold_out, fitting.options.rate());
   fitted.recognizer->set_sharpness(fit_sharpness(logits, labels));
   return fitted;
 }

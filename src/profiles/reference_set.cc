@@ -22,6 +22,7 @@ void ReferenceSet::save(const BundleWriter& bundle) const {
   }
   bundle.count("folds", hold_out.folds);
   bundle.flag("by_recordings", hold_out.by_recordings);
+  bundle.flag("has_blocks", hold_out.has_blocks);
   bundle.indices("blocks", hold_out.blocks);
   bundle.indices("fold_of", hold_out.fold_of);
 }
@@ -38,6 +39,7 @@ ReferenceSet ReferenceSet::load(const BundleReader& bundle, size_t values, size_
   require(valid_rows(set.profiles.amplitudes).size() == rows, "one of its reference profiles is all zero");
   set.hold_out.folds = bundle.count("folds", 1, 64);
   set.hold_out.by_recordings = bundle.flag("by_recordings");
+  set.hold_out.has_blocks = bundle.has("has_blocks") && bundle.flag("has_blocks");
   set.hold_out.blocks = bundle.indices("blocks", rows, rows);
   set.hold_out.fold_of = bundle.indices("fold_of", rows, kMaxRows);
   return set;

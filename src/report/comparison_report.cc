@@ -157,7 +157,7 @@ class ComparisonReport {
       for (const SweepFigure& figure : figures) tables_.push_back(figure.table());
     }
     add_first_curves(plain, standings);
-    document_.add(Heading{"Tables"});
+    document_.add(Heading{"Further tables"});
     for (Table& table : tables_) document_.add(std::move(table));
     add_shown_model();
   }

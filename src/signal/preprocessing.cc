@@ -41,9 +41,10 @@ float share_of(float noise_power, std::span<const float> powers) {
 
 std::string Preprocessing::describe() const {
   const char* centred = alignment == Alignment::echo ? "centred on the echo" : "centred on the centre of gravity";
-  return fmt::format("{}, {}amplitudes to the power {}{}", alignment == Alignment::none ? "not aligned" : centred,
-                     removes_floor ? "noise floor removed, " : "", std::ldexp(1.0, log2_exponent),
-                     smooths ? ", smoothed" : "");
+  std::string text = alignment == Alignment::none ? "not aligned" : centred;
+  if (removes_floor) text += ", noise floor removed";
+  if (log2_exponent != 0) text += fmt::format(", amplitudes to the power {}", std::ldexp(1.0, log2_exponent));
+  return smooths ? text + ", smoothed" : text;
 }
 
 bool is_valid_profile(std::span<const float> amplitudes) {

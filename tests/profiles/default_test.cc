@@ -1,5 +1,6 @@
 #include "decision/explanation.h"
 #include "decision/session.h"
+#include "model/description.h"
 #include "support/recognition.h"
 #include "training/recalibration.h"
 
@@ -74,6 +75,14 @@ TEST(Default, HoldsItsRateWhereRecordingsDifferMoreThanTheirRows) {
   const TrainedModel model = trained_on(recordings(1));
   EXPECT_EQ(model.summary.threshold_source, ThresholdSource::held_out_recordings);
   EXPECT_NEAR(metrics_by(model, recordings(2)).known_rejected, 0.06, 0.05);
+}
+
+TEST(Default, DoesNotCountBlocksAsRecordings) {
+  Dataset data = peaked_profiles({100, 100}, {32}, 1);
+  EXPECT_THAT(describe_threshold(trained_on(data)), HasSubstr("in 10 whole recordings;"));
+  data.groups = {};
+  for (size_t row = 0; row < data.rows(); ++row) data.groups.push_back(std::to_string(std::min<size_t>(row / 20, 5)));
+  EXPECT_THAT(describe_threshold(trained_on(data)), HasSubstr("whole recordings or blocks"));
 }
 
 TEST(Default, HoldsItsRateForALooseClassAndForATightOne) {
