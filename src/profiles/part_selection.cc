@@ -20,9 +20,6 @@ constexpr double kCueGainOnOneRecording = 3;
 constexpr double kMostCueHarm = 1.5;
 // A log loss this small is within the noise of a few recordings.
 constexpr double kLeastLoss = 0.02;
-// The total log loss of three confident mistakes. Rows that show no mistake do not rule out so many (the rule of
-// three).
-constexpr double kUnseenLoss = 15;
 // A part with less of the class evidence, or of the novelty, is dropped.
 constexpr double kLeastShare = 0.02;
 // Classes have many aspects where their means make this many times the errors of the nearest profiles.
@@ -114,6 +111,10 @@ bool are_far_targets(const CrossValidation& validation, Cues cues) {
   return !validation.holds_nothing_out() && (is_shape_alone || classes_have_aspects(validation));
 }
 
+// The mean log loss that so many held-out rows could miss. Rows with no mistake do not rule out three (the rule of
+// three), and a confident one costs about 5.
+double unseen_loss(size_t rows) { return share(15, rows); }
+
 // Whether a short training of the classifier improves on the parts so far, in the first fold.
 bool classifier_helps(const CrossValidation& validation) {
   const Fitting& fitting = validation.fitting();
@@ -125,11 +126,11 @@ bool classifier_helps(const CrossValidation& validation) {
   std::vector<ConstView> evidence;
   for (const Evidence::OfPart& part : validation.evidence().parts) evidence.push_back(part.classes.slice(0, rows));
   const auto loss = [&] {
-    return Stack::fit(evidence, validation.labels().first(rows), share(1, rows)).log_loss + kLeastLoss;
+    return Stack::fit(evidence, validation.labels().first(rows), share(1, rows)).log_loss + kLeastLoss +
+           unseen_loss(rows);
   };
   const double without = loss();
   evidence.emplace_back(tried.classes);
-
   return kClassifierGain * loss() < without;
 }
 
@@ -148,7 +149,7 @@ void add_networks(CrossValidation& validation, Cues cues, bool trains) {
 
 // Whether these parts leave no log loss to gain, even if the held-out rows were lucky.
 bool settle_the_class(const CrossValidation& validation, std::span<const size_t> places) {
-  const double allowance = kUnseenLoss / static_cast<double>(validation.labels().size());
+  const double allowance = unseen_loss(validation.labels().size());
   return allowance < kLeastLoss && calibrated_loss(validation, places) + allowance < kLeastLoss;
 }
 
