@@ -163,7 +163,7 @@ def latency() -> None:
 
 
 def instruction_sets() -> None:
-    for name, result in native(" on ").items():
+    for name, result in native("^(training|features|search) on ").items():
         show(f"{name}, {TEST_ROWS:,} profiles", TEST_ROWS / result["items_per_second"])
 
 
