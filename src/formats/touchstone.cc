@@ -90,6 +90,7 @@ class Touchstone final : public MemoryArchive {
 
   void read_options(std::string_view line) {
     if (std::exchange(has_options_, true)) return;
+    require(places_.empty(), "its line of options comes after the network data has begun");
     for (const std::string& word : words_of(line)) {
       if (word.size() <= 3 && is_frequency_name(word) && hertz_in(word) > 0) {
         unit_ = hertz_in(word);

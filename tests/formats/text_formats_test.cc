@@ -45,6 +45,12 @@ TEST(Csv, ReadsComplexNumbersAsPeopleWriteThem) {
   for (const char* text : {"3+4", "(3)", "3i+4", "i", ""}) EXPECT_FALSE(CsvDialect().number(text)) << text;
 }
 
+TEST(Touchstone, RefusesOptionsThatWouldChangeItsValuesHalfway) {
+  const std::string three_ports = " 1 0 1 0 1 0 1 0 1 0 1 0 1 0 1 0 1 0\n";
+  EXPECT_ERROR(open_touchstone("1" + three_ports + "# GHz Z RI\n2" + three_ports, 3), "options comes after");
+  EXPECT_ERROR(open_touchstone("1 1 0\n# MHz S DB\n2 1 0\n", 1), "options comes after");
+}
+
 TEST(Touchstone, GivesTheSameSweepInEveryNotation) {
   check_property([] {
     Random random(*rc::gen::arbitrary<std::uint64_t>());
